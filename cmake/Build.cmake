@@ -1,0 +1,57 @@
+# How MVTKit's own libraries and programs are compiled.
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -fno-exceptions -fno-semantic-interposition
+  -fvisibility-inlines-hidden $<$<BOOL:${MVTKIT_WERROR}>:-Werror>)
+
+# One precompiled header serves every target. CMake precompiles for a target,
+# and a target needs a source file.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(MVTKitPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(MVTKitPrecompiled PRIVATE MVTKit::LLVMHeaders)
+target_precompile_headers(MVTKitPrecompiled PRIVATE cmake/Precompiled.h)
+
+function(mvtkit_use_precompiled_header target)
+  # -fPIC in place of the -fPIE that programs get, to match the header.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -fPIC)
+  target_precompile_headers(${target} REUSE_FROM MVTKitPrecompiled)
+endfunction()
+
+# mvtkit_add_layer(<name> <library>...)
+# Builds the sources below the current folder as MVTKit::<name>.
+function(mvtkit_add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(MVTKit${name} STATIC ${sources})
+  add_library(MVTKit::${name} ALIAS MVTKit${name})
+  set_target_properties(MVTKit${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(MVTKit${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+  target_link_libraries(MVTKit${name} PUBLIC ${ARGN} MVTKit::LLVM)
+  mvtkit_use_precompiled_header(MVTKit${name})
+endfunction()
+
+# mvtkit_add_program(<name> <library>...)
+# Builds the sources in the current folder as a program.
+function(mvtkit_add_program name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN} MVTKit::LLVM)
+  mvtkit_use_precompiled_header(${name})
+endfunction()
+
+# Adds each folder below the current one that has a CMakeLists.txt.
+function(mvtkit_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

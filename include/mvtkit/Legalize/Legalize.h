@@ -1,0 +1,70 @@
+//===- Legalize.h - Make IR legal for a table, and check that it is -------===//
+
+#ifndef MVTKIT_LEGALIZE_LEGALIZE_H
+#define MVTKIT_LEGALIZE_LEGALIZE_H
+
+#include "llvm/Support/Error.h"
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Instruction;
+class Module;
+class Value;
+} // namespace llvm
+
+namespace mvtkit {
+
+class Target;
+
+struct LegalizeOptions {
+  /// Keep the signatures that other modules can see, even where the table has
+  /// `SplitSignatures`.
+  bool KeepSignatures = false;
+  /// Add each function's "target-features" to the target's own.
+  bool FunctionFeatures = false;
+  /// Called on each instruction of the result whose action is `Custom`. Returns
+  /// its replacement, built before it, or null to leave it alone.
+  std::function<llvm::Value *(llvm::Instruction &)> LowerCustom;
+};
+
+/// Something in a module that is not legal, or cannot be made so.
+struct Finding {
+  /// "file:line:col" from debug information, or else the module's name.
+  std::string Location;
+  std::string Function;
+  /// The instruction as text. Empty where the signature is at fault.
+  std::string Instruction;
+  std::string Message;
+
+  /// Prints "location: error: in function 'f': message" and the instruction.
+  void print(llvm::raw_ostream &OS) const;
+};
+
+/// The error that legalize() returns.
+class LegalizeError : public llvm::ErrorInfo<LegalizeError> {
+public:
+  static char ID;
+  explicit LegalizeError(Finding Cause) : Cause(std::move(Cause)) {}
+  void log(llvm::raw_ostream &OS) const override { Cause.print(OS); }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  Finding Cause;
+};
+
+/// Brings \p M, which must pass LLVM's verifier, into the legal form for \p T.
+/// Returns whether anything changed. After an error, \p M is fit only to be
+/// destroyed.
+llvm::Expected<bool> legalize(llvm::Module &M, const Target &T,
+                              const LegalizeOptions &Options = {});
+
+/// Lists what keeps \p M from being in the legal form for \p T.
+std::vector<Finding> check(const llvm::Module &M, const Target &T,
+                           const LegalizeOptions &Options = {});
+
+} // namespace mvtkit
+
+#endif // MVTKIT_LEGALIZE_LEGALIZE_H

@@ -1,0 +1,27 @@
+"""Configures lit. LLVM 22's tools and ours are on the PATH by their plain names."""
+
+import os
+import shlex
+
+import lit.formats
+
+config.name = "MVTKit"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".td", ".test", ".c", ".cpp", ".mir"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.build_dir, "bin"),
+        config.llvm_tools_dir,
+        config.environment["PATH"],
+    ]
+)
+
+for name, path in {
+    "%{plugin}": os.path.join(config.build_dir, "lib", "MVTKitPlugin.so"),
+    "%{root}": config.source_dir,
+    "%{build}": config.build_dir,
+}.items():
+    config.substitutions.append((name, shlex.quote(path)))
