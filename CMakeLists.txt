@@ -14,6 +14,7 @@ endif()
 include(llvm-config.cmake)
 include(cmake/Build.cmake)
 
+add_subdirectory(utils/TableGen)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(MVTKIT_BUILD_TESTS)
