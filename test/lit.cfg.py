@@ -11,6 +11,7 @@ config.suffixes = [".ll", ".td", ".test", ".c", ".cpp", ".mir"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
+config.environment["BUILD_DIR"] = config.build_dir
 config.environment["PATH"] = os.pathsep.join(
     [
         os.path.join(config.build_dir, "bin"),
@@ -21,6 +22,7 @@ config.environment["PATH"] = os.pathsep.join(
 
 for name, path in {
     "%{plugin}": os.path.join(config.build_dir, "lib", "MVTKitPlugin.so"),
+    "%{run}": os.path.join(config.source_dir, "scripts", "run-on"),
     "%{root}": config.source_dir,
     "%{build}": config.build_dir,
 }.items():
