@@ -1,0 +1,143 @@
+//===- Legality.h - What a table allows -----------------------------------===//
+//
+// The questions that the checker and the legalizer both put to a table. Nothing
+// here changes IR.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_LEGALITY_H
+#define MVTKIT_LIB_LEGALIZE_LEGALITY_H
+
+#include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/Target/Target.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Alignment.h"
+
+namespace llvm {
+class CallBase;
+class Constant;
+class DataLayout;
+class Function;
+class FunctionType;
+class GEPOperator;
+class Type;
+class User;
+} // namespace llvm
+
+namespace mvtkit {
+
+/// The widest single value that the legalizer takes.
+constexpr uint64_t MaxValueBits = uint64_t(1) << 20;
+
+/// Why an instruction is not legal by itself.
+enum class Fault : uint8_t {
+  None,
+  /// An operand or the result has an illegal type.
+  Type,
+  /// The table lacks the operation on its types.
+  Operation,
+  /// The table lacks the access width, or its alignment is too low.
+  Access,
+  /// An address needs a multiply that the table lacks.
+  Stride,
+  /// A size depends on vscale, and the table has no scalable registers.
+  Scalable,
+  /// An operand is a constant expression that is not legal.
+  Constant,
+};
+
+class Legality {
+public:
+  Legality(const Target &T, const llvm::DataLayout &DL);
+
+  /// Whether values of the type may appear anywhere.
+  bool allows(llvm::Type *Type) { return classify(Type).Legal; }
+  /// Whether \p O may be used on a legal type with this register index.
+  bool allows(Op O, VT Type, int Register) const {
+    return Register >= 0 ? T.getAction(O, unsigned(Register)) <= Action::Custom
+                         : allowsOutsideRegisters(O, Type);
+  }
+  bool allows(Op O, VT Type) const {
+    return allows(O, Type, T.getRegisterIndex(Type));
+  }
+  /// Whether \p O may convert between two legal types.
+  bool allowsConversion(Op O, VT To, VT From) const;
+  /// Whether \p O, a load, a store or a masked form, may move \p InMemory from
+  /// or to the legal type \p InRegister, which may have wider lanes.
+  bool allowsAccess(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
+  /// Whether the atomic \p O may work on \p InMemory, held in \p InRegister.
+  bool allowsAtomic(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
+  /// Whether the backend can scale an index of the legal type by \p Stride.
+  bool allowsStride(VT Index, uint64_t Stride) const;
+  /// Whether the constant holds no illegal constant expression. Its own type
+  /// does not matter.
+  bool allows(const llvm::Constant &C);
+  /// Whether a rewritten signature may be this one.
+  bool allowsSignature(llvm::FunctionType *Type);
+
+  Fault judge(const llvm::Instruction &I);
+  /// Judges \p I as if all its types were legal.
+  Fault judgeOperation(const llvm::User &U, Op O);
+
+  bool hasScalableRegisters() const { return HasScalable; }
+  /// Whether values of the type are too large for registers, or fit none.
+  bool livesInMemory(VT Type) const;
+  bool livesInMemory(llvm::Type *Type) const;
+
+  const Target &T;
+  const llvm::DataLayout &DL;
+
+private:
+  struct Class {
+    llvm::Type *Key = nullptr;
+    VT Type;
+    int Register = -1;
+    bool Legal = false;
+  };
+  Class classify(llvm::Type *Type) {
+    Class &C = Recent[(uintptr_t(Type) / 8) % std::size(Recent)];
+    if (C.Key != Type)
+      C = computeClass(Type);
+    return C;
+  }
+  Class computeClass(llvm::Type *Type) const;
+  bool allowsOutsideRegisters(Op O, VT Type) const;
+  Fault judgeAddress(const llvm::GEPOperator &GEP) const;
+  Fault judgeMemory(const llvm::Instruction &I, Op O);
+
+  Class Recent[127];
+  llvm::DenseMap<const llvm::Constant *, bool> Constants;
+  VT Word;
+  bool HasScalable = false;
+};
+
+/// Whether operand \p I of \p U must be a literal, or may be one of any type
+/// and is.
+bool isImmediate(const llvm::User &U, unsigned I);
+
+/// Whether an operand or the result of the intrinsic \p O is glue, because IR
+/// or C fixes that it has this type.
+bool isFixedType(Op O, VT Type, bool IsResult);
+
+/// The type that rules name for \p U.
+llvm::Type *getKeyType(const llvm::User &U, Op O);
+
+/// Decides which signatures stay as they are, with glue around them.
+class SignaturePolicy {
+public:
+  SignaturePolicy(const Target &T, const LegalizeOptions &Options)
+      : Split(T.splitsSignatures() && !Options.KeepSignatures) {}
+
+  bool splitsAll() const { return Split; }
+  bool keeps(const llvm::Function &F);
+  bool keeps(const llvm::CallBase &Call);
+
+private:
+  bool Split;
+  llvm::DenseMap<const llvm::Function *, bool> Kept;
+};
+
+} // namespace mvtkit
+
+#endif // MVTKIT_LIB_LEGALIZE_LEGALITY_H
