@@ -14,5 +14,12 @@ if(NOT LLVM_ENABLE_ASSERTIONS)
   target_compile_definitions(MVTKit::LLVMHeaders INTERFACE NDEBUG)
 endif()
 
+# TableGen is not in libLLVM.so, and its own CMake target would bring a second,
+# static copy of Support.
+add_library(MVTKit::LLVMTableGen STATIC IMPORTED GLOBAL)
+set_target_properties(MVTKit::LLVMTableGen PROPERTIES
+  IMPORTED_LOCATION ${LLVM_LIBRARY_DIR}/libLLVMTableGen.a
+  INTERFACE_LINK_LIBRARIES MVTKit::LLVM)
+
 add_library(MVTKit::LLVM INTERFACE IMPORTED GLOBAL)
 target_link_libraries(MVTKit::LLVM INTERFACE MVTKit::LLVMHeaders LLVM)

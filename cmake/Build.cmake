@@ -24,18 +24,32 @@ function(mvtkit_use_precompiled_header target)
   target_precompile_headers(${target} REUSE_FROM MVTKitPrecompiled)
 endfunction()
 
-# mvtkit_add_layer(<name> <library>...)
-# Builds the sources below the current folder as MVTKit::<name>.
+# mvtkit_add_objects(<target> <source>...)
+# Compiles sources that more than one library or program is linked from.
+function(mvtkit_add_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_link_libraries(${target} PRIVATE MVTKit::ValueTypes)
+  add_dependencies(${target} MVTKitOperations)
+  mvtkit_use_precompiled_header(${target})
+endfunction()
+
+# mvtkit_add_layer(<name> <library>... [SOURCES <source>...])
+# Builds the sources, by default those below the current folder, as
+# MVTKit::<name>.
 function(mvtkit_add_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(MVTKit${name} STATIC ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" SOURCES)
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
+  add_library(MVTKit${name} STATIC ${arg_SOURCES})
   add_library(MVTKit::${name} ALIAS MVTKit${name})
   set_target_properties(MVTKit${name} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(MVTKit${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
-  target_link_libraries(MVTKit${name} PUBLIC ${ARGN} MVTKit::LLVM)
+  target_link_libraries(MVTKit${name} PUBLIC ${arg_UNPARSED_ARGUMENTS} MVTKit::LLVM)
   mvtkit_use_precompiled_header(MVTKit${name})
+  set_property(GLOBAL APPEND PROPERTY MVTKIT_LAYERS MVTKit${name})
 endfunction()
 
 # mvtkit_add_program(<name> <library>...)
@@ -44,6 +58,16 @@ function(mvtkit_add_program name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN} MVTKit::LLVM)
+  mvtkit_use_precompiled_header(${name})
+endfunction()
+
+# mvtkit_add_tool(<name> <source>...)
+# Builds a program for users, which may call any layer.
+function(mvtkit_add_tool name)
+  add_executable(${name} ${ARGN})
+  add_executable(MVTKit::${name} ALIAS ${name})
+  get_property(layers GLOBAL PROPERTY MVTKIT_LAYERS)
+  target_link_libraries(${name} PRIVATE MVTKitTool ${layers})
   mvtkit_use_precompiled_header(${name})
 endfunction()
 

@@ -1,27 +1,14 @@
-# The private generator. It runs before any generated header exists, so it
-# compiles the few library sources that it needs for itself.
-add_executable(mvt-bootstrap
-  Bootstrap.cpp
-  ValueTypesEmitter.cpp
-  ${PROJECT_SOURCE_DIR}/lib/TableGen/TypeRecord.cpp
-  ${PROJECT_SOURCE_DIR}/lib/ValueTypes/VT.cpp)
-target_compile_definitions(mvt-bootstrap PRIVATE MVTKIT_BOOTSTRAP)
-target_include_directories(mvt-bootstrap PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(mvt-bootstrap PRIVATE
-  MVTKit::LLVMHeaders LLVMTableGen LLVMSupport)
-set_target_properties(mvt-bootstrap PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-mvtkit_use_precompiled_header(mvt-bootstrap)
+mvtkit_add_objects(MVTKitTableGenDriver Driver.cpp TargetEmitter.cpp)
+target_link_libraries(MVTKitTableGenDriver PRIVATE MVTKitTool)
 
-# mvtkit_bootstrap(<output> <input.td> <flag>...)
-# An unchanged output keeps its time stamp, so nothing is rebuilt for it.
-function(mvtkit_bootstrap output input)
-  cmake_path(GET output PARENT_PATH folder)
-  file(MAKE_DIRECTORY ${folder})
-  add_custom_command(OUTPUT ${output}
-    COMMAND mvt-bootstrap ${ARGN} -I ${PROJECT_SOURCE_DIR}/include ${input}
-            -o ${output} -d ${output}.d --write-if-changed
-    DEPENDS mvt-bootstrap ${input}
-    DEPFILE ${output}.d
-    VERBATIM)
-endfunction()
+# Just enough of mvt-tblgen to verify the built-in tables and turn them into
+# C++. They are part of the Target layer, so this cannot link that.
+add_executable(mvt-bootstrap-tables)
+target_link_libraries(mvt-bootstrap-tables PRIVATE MVTKitTableGenDriver MVTKitTool
+  MVTKitTableGenObjects MVTKitTargetModel MVTKit::ValueTypes MVTKit::LLVMTableGen)
+set_target_properties(mvt-bootstrap-tables PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources Driver.cpp TargetEmitter.cpp)
+mvtkit_add_tool(mvt-tblgen ${sources} $<TARGET_OBJECTS:MVTKitTableGenDriver>)

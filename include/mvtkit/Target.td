@@ -1,0 +1,154 @@
+//===- Target.td - The table language ----------------------*- tablegen -*-===//
+//
+// A table says which types and operations a target has. It is its own TableGen
+// root: never include it beside LLVM's Target.td, whose names it shares.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MVTKIT_TARGET_TD
+#define MVTKIT_TARGET_TD
+
+include "mvtkit/ValueTypes.td"
+include "mvtkit/Operations.td"
+
+// Something that `--features +name` turns on, along with what it implies.
+class Feature<string name, string description = "", list<Feature> implies = []> {
+  string Name = name;
+  string Description = description;
+  list<Feature> Implies = implies;
+}
+
+// Applies when all of `when` are on and all of `unless` are off, as in
+// Legal<[mul], [i32], when = [HasMul]>.
+class Conditional<list<Feature> when, list<Feature> unless> {
+  list<Feature> When = when;
+  list<Feature> Unless = unless;
+}
+
+class RegisterFile<string name, list<ValueType> types, list<Feature> when = [],
+                   list<Feature> unless = []> : Conditional<when, unless> {
+  string Name = name;
+  list<ValueType> Types = types;
+}
+
+// Gives each of `ops` an action on each of `types`. For a conversion, `types`
+// matches either side; with `from`, it is the result and `from` the source, as
+// in Expand<[uitofp], [f32], from = [i64]>.
+class Rule<string action, list<Operation> ops, list<ValueType> types,
+           list<ValueType> from, list<Feature> when, list<Feature> unless>
+    : Conditional<when, unless> {
+  string Action = action;
+  list<Operation> Ops = ops;
+  list<ValueType> Types = types;
+  list<ValueType> From = from;
+  ValueType To = ?;
+}
+
+// The target has an instruction for it.
+class Legal<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
+            list<Feature> when = [], list<Feature> unless = []>
+    : Rule<"Legal", ops, types, from, when, unless>;
+
+// The backend lowers it itself.
+class Custom<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
+             list<Feature> when = [], list<Feature> unless = []>
+    : Rule<"Custom", ops, types, from, when, unless>;
+
+// Build it from other operations.
+class Expand<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
+             list<Feature> when = [], list<Feature> unless = []>
+    : Rule<"Expand", ops, types, from, when, unless>;
+
+// Call the library's routine. The types need not be register types.
+class LibCall<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
+              list<Feature> when = [], list<Feature> unless = []>
+    : Rule<"LibCall", ops, types, from, when, unless>;
+
+// Do it in `to`, a register type with wider lanes.
+class Promote<list<Operation> ops, list<ValueType> types, ValueType to,
+              list<ValueType> from = [], list<Feature> when = [],
+              list<Feature> unless = []>
+    : Rule<"Promote", ops, types, from, when, unless> {
+  let To = to;
+}
+
+// What to try first for a vector that no register holds.
+class VectorPreference;
+def Cheapest     : VectorPreference; // Whatever takes the fewest registers.
+def Widen        : VectorPreference; // Add padding lanes.
+def PromoteLanes : VectorPreference; // Make each lane wider.
+def Split        : VectorPreference; // Use several shorter vectors.
+def Scalarize    : VectorPreference; // Use a scalar register for each lane.
+
+class Prefer<VectorPreference kind, list<ValueType> types, list<Feature> when = [],
+             list<Feature> unless = []> : Conditional<when, unless> {
+  VectorPreference Kind = kind;
+  list<ValueType> Types = types;
+}
+
+class Target<string name> {
+  string Name = name;
+  string Description = "";
+
+  list<RegisterFile> Registers = [];
+  // A later rule overrides an earlier one. With no rule, an IR instruction on a
+  // register type is legal; frem, umul_lohi, smul_lohi and intrinsics are not.
+  list<Rule> Rules = [];
+
+  // Features that nothing else in the table names.
+  list<Feature> Features = [];
+  // Features that are on until `--features -name` turns them off.
+  list<Feature> DefaultFeatures = [];
+
+  // Calls to compiler-rt's standard routines are allowed.
+  bit HasRuntimeLibrary = true;
+  // Calls to the C library (sinf, memcpy) are allowed.
+  bit HasCLibrary = true;
+  // The table defines the ABI, so every signature is rewritten. Otherwise those
+  // that other modules can see are kept.
+  bit SplitSignatures = false;
+  // Limits on a rewritten signature, beyond which values go through memory.
+  // Zero means no limit.
+  int MaxArgumentRegisters = 0;
+  int MaxReturnRegisters = 0;
+
+  // For modules that have none of their own.
+  string DataLayout = "";
+  // The widths of scalar loads and stores, in bits. Unset: the powers of two
+  // from 8 up to the widest scalar register, and each scalar register's width.
+  list<int> AccessWidths = ?;
+  // The widths of atomic accesses. Unset: the access widths that are powers of
+  // two.
+  list<int> AtomicWidths = ?;
+  bit HasUnalignedAccess = true;
+
+  VectorPreference DefaultPreference = Cheapest;
+  list<Prefer> Preferences = [];
+  // The vscale of a target that has no scalable registers.
+  int AssumedVScale = 1;
+
+  // The table whose rules and preferences come before this one's.
+  Target Base = ?;
+}
+
+// A table that starts as a copy of `base`. Its Rules and Preferences are added
+// after those of `base`; setting any other field replaces it.
+class DerivedTarget<string name, Target base> : Target<name> {
+  let Base = base;
+  let Description = base.Description;
+  let Registers = base.Registers;
+  let DefaultFeatures = base.DefaultFeatures;
+  let HasRuntimeLibrary = base.HasRuntimeLibrary;
+  let HasCLibrary = base.HasCLibrary;
+  let SplitSignatures = base.SplitSignatures;
+  let MaxArgumentRegisters = base.MaxArgumentRegisters;
+  let MaxReturnRegisters = base.MaxReturnRegisters;
+  let DataLayout = base.DataLayout;
+  let AccessWidths = base.AccessWidths;
+  let AtomicWidths = base.AtomicWidths;
+  let HasUnalignedAccess = base.HasUnalignedAccess;
+  let DefaultPreference = base.DefaultPreference;
+  let AssumedVScale = base.AssumedVScale;
+}
+
+#endif // MVTKIT_TARGET_TD

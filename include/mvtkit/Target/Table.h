@@ -1,0 +1,182 @@
+//===- Table.h - What a target's .td file says ----------------------------===//
+//
+// One model serves generated C++, JSON and a .td file that is read at run time.
+// A Table owns nothing, so a generated one is constant data. Target answers
+// questions about it for one set of features.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MVTKIT_TARGET_TABLE_H
+#define MVTKIT_TARGET_TABLE_H
+
+#include "mvtkit/Target/Operation.h"
+#include "mvtkit/ValueTypes/VT.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace mvtkit {
+
+enum class Action : uint8_t { Legal, Custom, Promote, Expand, LibCall };
+
+/// What to try first for a vector that no register holds.
+enum class VectorPreference : uint8_t {
+  Cheapest,
+  Widen,
+  PromoteLanes,
+  Split,
+  Scalarize,
+};
+
+llvm::StringRef getName(Action A);
+llvm::StringRef getName(VectorPreference P);
+std::optional<Action> parseAction(llvm::StringRef Name);
+std::optional<VectorPreference> parseVectorPreference(llvm::StringRef Name);
+
+/// A place in a .td file. Line is zero where the place is not known.
+struct SourceLocation {
+  llvm::StringRef File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+
+  /// "file:line:col", or just the file.
+  std::string str() const;
+};
+
+/// Bit N stands for Table::Features[N].
+using FeatureSet = uint64_t;
+constexpr unsigned MaxFeatures = 64;
+
+/// The feature sets in which something applies.
+struct Condition {
+  /// All of these are on.
+  FeatureSet When = 0;
+  /// All of these are off.
+  FeatureSet Unless = 0;
+
+  constexpr bool holds(FeatureSet On) const {
+    return (On & When) == When && !(On & Unless);
+  }
+};
+
+struct Feature {
+  llvm::StringRef Name;
+  llvm::StringRef Description;
+  FeatureSet Implies = 0;
+  SourceLocation Location = {};
+};
+
+struct RegisterFile {
+  llvm::StringRef Name;
+  llvm::ArrayRef<VT> Types;
+  Condition If = {};
+  SourceLocation Location = {};
+};
+
+/// Gives each of Ops an action on each of Types.
+struct Rule {
+  Action Act = Action::Legal;
+  llvm::ArrayRef<Op> Ops;
+  llvm::ArrayRef<VT> Types;
+  /// Valid only for Action::Promote.
+  VT PromoteTo = {};
+  /// If not empty, the rule is about conversions from these types to Types.
+  llvm::ArrayRef<VT> From = {};
+  Condition If = {};
+  SourceLocation Location = {};
+};
+
+/// Overrides the table's vector preference for some types.
+struct Preference {
+  VectorPreference Kind = VectorPreference::Cheapest;
+  llvm::ArrayRef<VT> Types;
+  Condition If = {};
+  SourceLocation Location = {};
+};
+
+/// The fields are those of `Target` in Target.td.
+struct Table {
+  llvm::StringRef Name;
+  llvm::StringRef Description;
+  llvm::StringRef DataLayout;
+  llvm::ArrayRef<Feature> Features;
+  FeatureSet DefaultFeatures = 0;
+  llvm::ArrayRef<RegisterFile> Registers;
+  llvm::ArrayRef<Rule> Rules;
+  llvm::ArrayRef<Preference> Preferences;
+  VectorPreference DefaultPreference = VectorPreference::Cheapest;
+  /// Unset: they follow from the registers.
+  std::optional<llvm::ArrayRef<unsigned>> AccessWidths;
+  std::optional<llvm::ArrayRef<unsigned>> AtomicWidths;
+  bool HasRuntimeLibrary = true;
+  bool HasCLibrary = true;
+  bool SplitSignatures = false;
+  bool HasUnalignedAccess = true;
+  unsigned AssumedVScale = 1;
+  unsigned MaxArgumentRegisters = 0;
+  unsigned MaxReturnRegisters = 0;
+  SourceLocation Location;
+
+  /// Adds to \p On everything that it implies.
+  FeatureSet withImplied(FeatureSet On) const;
+
+  /// Applies a list like "+a,-b" to \p On. Turning a feature off turns off
+  /// those that imply it. A name that the table lacks is an error, unless
+  /// \p IgnoreUnknown.
+  llvm::Expected<FeatureSet> applyFeatures(FeatureSet On, llvm::StringRef List,
+                                           bool IgnoreUnknown = false) const;
+
+  /// The names of the features in \p Set.
+  llvm::SmallVector<llvm::StringRef> getFeatureNames(FeatureSet Set) const;
+
+  /// Finds the mistakes in the table. Each is a TableError.
+  llvm::Error verify() const;
+};
+
+/// A table that is made at run time, with the memory that it refers to.
+class OwnedTable : public Table {
+public:
+  /// Returns a copy that lives as long as the table.
+  llvm::StringRef save(llvm::StringRef Text) { return Text.copy(Memory); }
+  template <class Range, class T = typename Range::value_type>
+  llvm::ArrayRef<T> saveAll(const Range &Items) {
+    T *Copy = Memory.Allocate<T>(Items.size());
+    std::uninitialized_copy(Items.begin(), Items.end(), Copy);
+    return {Copy, Items.size()};
+  }
+
+private:
+  llvm::BumpPtrAllocator Memory;
+};
+
+/// A mistake in a table. It reads "file:line:col: error: message".
+class TableError : public llvm::ErrorInfo<TableError> {
+public:
+  static char ID;
+  TableError(const SourceLocation &Where, const llvm::Twine &Message)
+      : Location(Where.str()), Message(Message.str()) {}
+  void log(llvm::raw_ostream &OS) const override;
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  std::string Location;
+  std::string Message;
+};
+
+/// The tables that are compiled into the library, by name.
+llvm::ArrayRef<const Table *> getBuiltinTables();
+
+/// Writes \p T in the versioned JSON format.
+void writeJSON(const Table &T, llvm::raw_ostream &OS);
+
+/// Reads and verifies what writeJSON() wrote. \p FileName is for errors.
+llvm::Expected<std::shared_ptr<const Table>> readJSON(llvm::StringRef Text,
+                                                      llvm::StringRef FileName);
+
+} // namespace mvtkit
+
+#endif // MVTKIT_TARGET_TABLE_H

@@ -1,0 +1,191 @@
+//===- Target.h - A table with its features resolved ----------------------===//
+
+#ifndef MVTKIT_TARGET_TARGET_H
+#define MVTKIT_TARGET_TARGET_H
+
+#include "mvtkit/Target/Layout.h"
+#include "mvtkit/Target/Table.h"
+#include "llvm/ADT/SmallVector.h"
+#include <atomic>
+#include <memory>
+#include <vector>
+
+namespace mvtkit {
+
+/// Answers questions about one table under one set of features. Threads may
+/// share it.
+class Target {
+public:
+  /// Loads a built-in table by its name, or a JSON table by its path.
+  /// \p Features is a list like "+a,-b". The TableGen layer reads .td files.
+  static llvm::Expected<Target> load(llvm::StringRef NameOrJSONPath,
+                                     llvm::StringRef Features = "");
+
+  /// Resolves a table that has passed Table::verify().
+  static llvm::Expected<Target> create(std::shared_ptr<const Table> Source,
+                                       llvm::StringRef Features = "");
+  /// Likewise for a table that outlives the target, as a generated one does.
+  static llvm::Expected<Target> create(const Table &Source,
+                                       llvm::StringRef Features = "");
+
+  /// The same table with a function's "+a,-b" on top. Names that the table
+  /// lacks are ignored.
+  Target withFeatures(llvm::StringRef Features) const;
+  /// The same table with just these features, and those that they imply.
+  Target withFeatureSet(FeatureSet On) const { return Target(Source, On); }
+
+  const Table &getTable() const { return *Source; }
+  FeatureSet getFeatures() const { return Features; }
+  llvm::StringRef getName() const { return Source->Name; }
+
+  /// The types that registers hold, each once, in the table's order.
+  llvm::ArrayRef<VT> getRegisterTypes() const { return RegisterTypes; }
+
+  /// The position of \p Type in getRegisterTypes(), or -1.
+  int getRegisterIndex(VT Type) const {
+    for (unsigned I = hash(Type) >> SlotShift;; ++I)
+      if (Slots[I].Type == Type || Slots[I].Index < 0)
+        return Slots[I].Index;
+  }
+  bool isRegisterType(VT Type) const { return getRegisterIndex(Type) >= 0; }
+
+  /// The first register file that holds \p Type, or null.
+  const RegisterFile *getRegisterFile(VT Type) const;
+
+  Action getAction(Op O, unsigned RegisterIndex) const {
+    return Actions[RegisterIndex * NumOps + unsigned(O)];
+  }
+
+  /// On a type that no register holds, the action is LibCall if a rule says so,
+  /// and otherwise Expand.
+  Action getAction(Op O, VT Type) const {
+    int Index = getRegisterIndex(Type);
+    if (Index >= 0)
+      return getAction(O, Index);
+    return OpTraits[unsigned(O)] & HasLibCallRule
+               ? getActionOutsideRegisters(findRule(O, Type))
+               : Action::Expand;
+  }
+
+  /// Keeps an enumerator from being taken for a register index.
+  template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
+  Action getAction(Op O, Enum Type) const {
+    return getAction(O, VT(Type));
+  }
+
+  /// The action of a conversion. A rule with one list of types applies when
+  /// either side is in it.
+  Action getAction(Op O, VT To, VT From) const;
+
+  /// The last rule that names \p O on \p Type, or null.
+  const Rule *findRule(Op O, VT Type) const;
+  /// The last rule that applies to a conversion, or null.
+  const Rule *findRule(Op O, VT To, VT From) const;
+
+  /// Where the action is Promote, the type to work in, which has wider lanes
+  /// and as many of them. Otherwise invalid.
+  VT getPromotedType(Op O, VT Type) const;
+
+  /// How \p Type lies in registers. The answer lives as long as the target.
+  const Layout &getLayout(VT Type) const {
+    for (const CachedLayout *L =
+             getBucket(Type).load(std::memory_order_acquire);
+         L; L = L->Next)
+      if (LLVM_LIKELY(L->Type == Type))
+        return L->Value;
+    return computeLayout(Type);
+  }
+
+  bool hasRuntimeLibrary() const { return Source->HasRuntimeLibrary; }
+  bool hasCLibrary() const { return Source->HasCLibrary; }
+  bool splitsSignatures() const { return Source->SplitSignatures; }
+  bool hasUnalignedAccess() const { return Source->HasUnalignedAccess; }
+  /// May be empty.
+  llvm::StringRef getDataLayout() const { return Source->DataLayout; }
+  unsigned getAssumedVScale() const { return Source->AssumedVScale; }
+  /// Zero means no limit.
+  unsigned getMaxArgumentRegisters() const {
+    return Source->MaxArgumentRegisters;
+  }
+  /// Zero means no limit.
+  unsigned getMaxReturnRegisters() const { return Source->MaxReturnRegisters; }
+
+  /// The widths of scalar loads and stores, in bits, narrowest first.
+  llvm::ArrayRef<unsigned> getAccessWidths() const { return AccessWidths; }
+  /// The widths of atomic accesses, in bits, narrowest first.
+  llvm::ArrayRef<unsigned> getAtomicWidths() const { return AtomicWidths; }
+  bool hasAccessWidth(unsigned Bits) const {
+    return llvm::is_contained(AccessWidths, Bits);
+  }
+  bool hasAtomicWidth(unsigned Bits) const {
+    return llvm::is_contained(AtomicWidths, Bits);
+  }
+
+  VectorPreference getVectorPreference(VT Type) const;
+  /// The entry that overrides the table's preference for \p Type, or null.
+  const Preference *findPreference(VT Type) const;
+
+private:
+  friend struct Table;
+
+  /// Table::verify() tries every set of up to this many features.
+  static constexpr unsigned ExhaustiveFeatures = 10;
+
+  Target(std::shared_ptr<const Table> Source, FeatureSet On);
+  void resolveRegisters();
+  void resolveRules();
+  void resolveWidths();
+  /// Finds the mistakes that show only under this set of features.
+  llvm::Error verifyResolved() const;
+
+  static uint32_t hash(VT Type) {
+    return Type.getRawBits() * 0x9E3779B97F4A7C15 >> 32;
+  }
+  static Action getActionOutsideRegisters(const Rule *R) {
+    return R && R->Act == Action::LibCall ? Action::LibCall : Action::Expand;
+  }
+  llvm::ArrayRef<const Rule *> getRules(Op O) const;
+
+  struct Slot {
+    VT Type;
+    int Index = -1;
+  };
+  enum OpTrait : uint8_t { HasLibCallRule = 1, HasTwoTypeRule = 2 };
+
+  /// Layouts are only ever added, at the head of a chain, so readers need no
+  /// lock.
+  struct CachedLayout {
+    VT Type;
+    const CachedLayout *Next;
+    Layout Value;
+  };
+  struct LayoutCache {
+    static constexpr unsigned Bits = 10;
+    std::atomic<const CachedLayout *> Buckets[1 << Bits] = {};
+    ~LayoutCache();
+  };
+  std::atomic<const CachedLayout *> &getBucket(VT Type) const {
+    return Layouts->Buckets[hash(Type) >> (32 - LayoutCache::Bits)];
+  }
+  const Layout &computeLayout(VT Type) const;
+
+  std::shared_ptr<const Table> Source;
+  FeatureSet Features;
+  std::vector<VT> RegisterTypes;
+  /// An open hash table of the register types. It ends in an empty slot.
+  std::vector<Slot> Slots;
+  unsigned SlotShift = 0;
+  /// A row of NumOps actions for each register type.
+  std::vector<Action> Actions;
+  /// The rules in force, grouped by operation: those of O start at
+  /// RuleStarts[O].
+  std::vector<const Rule *> RulesByOp;
+  std::vector<unsigned> RuleStarts;
+  uint8_t OpTraits[NumOps] = {};
+  llvm::SmallVector<unsigned, 6> AccessWidths, AtomicWidths;
+  std::unique_ptr<LayoutCache> Layouts;
+};
+
+} // namespace mvtkit
+
+#endif // MVTKIT_TARGET_TARGET_H

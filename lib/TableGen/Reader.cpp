@@ -1,0 +1,248 @@
+//===- Reader.cpp - From records to a table -------------------------------===//
+
+#include "mvtkit/TableGen/Reader.h"
+#include "mvtkit/TableGen/TypeRecord.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/Record.h"
+
+using namespace llvm;
+using namespace mvtkit;
+
+namespace {
+
+/// The file's name lives as long as the source text.
+SourceLocation locate(SMLoc Loc) {
+  unsigned Buffer = SrcMgr.FindBufferContainingLoc(Loc);
+  if (!Buffer)
+    return {};
+  auto [Line, Column] = SrcMgr.getLineAndColumn(Loc, Buffer);
+  return {SrcMgr.getMemoryBuffer(Buffer)->getBufferIdentifier(), Line, Column};
+}
+
+SourceLocation locate(const Record &R) { return locate(R.getLoc().front()); }
+
+const Record *getBase(const Record &Target) {
+  return Target.getValueAsOptionalDef("Base");
+}
+
+class TableBuilder {
+public:
+  Expected<std::shared_ptr<const Table>> build(const Record &Top) {
+    readFields(Top);
+    SmallVector<const Record *> Chain;
+    for (const Record *R = &Top; R; R = getBase(*R))
+      Chain.insert(Chain.begin(), R);
+
+    for (const Record *R : Chain)
+      getFeatures(*R, "Features");
+    T->DefaultFeatures = getFeatures(Top, "DefaultFeatures");
+
+    std::vector<RegisterFile> Registers;
+    for (const Record *R : Top.getValueAsListOfDefs("Registers"))
+      Registers.push_back({getString(*R, "Name"), getTypes(*R, "Types"),
+                           getCondition(*R), getLocation(*R)});
+    std::vector<Rule> Rules;
+    std::vector<Preference> Preferences;
+    for (const Record *Link : Chain) {
+      for (const Record *R : Link->getValueAsListOfDefs("Rules"))
+        Rules.push_back(getRule(*R));
+      for (const Record *R : Link->getValueAsListOfDefs("Preferences"))
+        Preferences.push_back({getPreference(*R, "Kind"), getTypes(*R, "Types"),
+                               getCondition(*R), getLocation(*R)});
+    }
+    // Reading what a feature implies may add more.
+    std::vector<Feature> Features;
+    for (size_t I = 0; I != FeatureRecords.size(); ++I) {
+      const Record &R = *FeatureRecords[I];
+      Features.push_back({getString(R, "Name"), getString(R, "Description"),
+                          getFeatures(R, "Implies"), getLocation(R)});
+    }
+    T->Features = T->saveAll(Features);
+    T->Registers = T->saveAll(Registers);
+    T->Rules = T->saveAll(Rules);
+    T->Preferences = T->saveAll(Preferences);
+
+    if (Errors)
+      return std::move(Errors);
+    if (Error E = T->verify())
+      return E;
+    return T;
+  }
+
+private:
+  void fail(const SourceLocation &Where, const Twine &Message) {
+    Errors =
+        joinErrors(std::move(Errors), make_error<TableError>(Where, Message));
+  }
+
+  void readFields(const Record &R) {
+    T->Name = getString(R, "Name");
+    T->Description = getString(R, "Description");
+    T->DataLayout = getString(R, "DataLayout");
+    T->Location = getLocation(R);
+    T->HasRuntimeLibrary = R.getValueAsBit("HasRuntimeLibrary");
+    T->HasCLibrary = R.getValueAsBit("HasCLibrary");
+    T->SplitSignatures = R.getValueAsBit("SplitSignatures");
+    T->HasUnalignedAccess = R.getValueAsBit("HasUnalignedAccess");
+    T->DefaultPreference = getPreference(R, "DefaultPreference");
+    T->AssumedVScale = getCount(R, "AssumedVScale");
+    T->MaxArgumentRegisters = getCount(R, "MaxArgumentRegisters");
+    T->MaxReturnRegisters = getCount(R, "MaxReturnRegisters");
+    T->AccessWidths = getWidths(R, "AccessWidths");
+    T->AtomicWidths = getWidths(R, "AtomicWidths");
+  }
+
+  SourceLocation getLocation(const Record &R) {
+    SourceLocation Where = locate(R);
+    StringRef &Saved = FileNames[Where.File];
+    if (Saved.empty())
+      Saved = T->save(Where.File);
+    Where.File = Saved;
+    return Where;
+  }
+
+  StringRef getString(const Record &R, StringRef Field) {
+    return T->save(R.getValueAsString(Field));
+  }
+
+  unsigned checkCount(const Record &R, StringRef Field, int64_t Value) {
+    if (!isUInt<32>(Value))
+      fail(locate(R), Field + " cannot be " + Twine(Value) +
+                          "; give a number from 0 to 4294967295");
+    return Value;
+  }
+
+  unsigned getCount(const Record &R, StringRef Field) {
+    return checkCount(R, Field, R.getValueAsInt(Field));
+  }
+
+  std::optional<ArrayRef<unsigned>> getWidths(const Record &R,
+                                              StringRef Field) {
+    if (R.isValueUnset(Field))
+      return std::nullopt;
+    SmallVector<unsigned> Widths;
+    for (int64_t Bits : R.getValueAsListOfInts(Field))
+      Widths.push_back(checkCount(R, Field, Bits));
+    return T->saveAll(Widths);
+  }
+
+  VectorPreference getPreference(const Record &R, StringRef Field) {
+    auto Kind = parseVectorPreference(R.getValueAsDef(Field)->getName());
+    if (!Kind)
+      fail(locate(R),
+           "expected Cheapest, Widen, PromoteLanes, Split or Scalarize");
+    return Kind.value_or(VectorPreference::Cheapest);
+  }
+
+  VT getType(const Record &R) {
+    auto [It, New] = Types.try_emplace(&R);
+    if (New && !(It->second = getVT(R)).isValid())
+      fail(locate(R), "this is not a type that a table can use");
+    return It->second;
+  }
+
+  ArrayRef<VT> getTypes(const Record &R, StringRef Field) {
+    // Lists are uniqued, so rules that name the same types share one array.
+    auto [It, New] = TypeLists.try_emplace(R.getValueInit(Field));
+    if (New) {
+      SmallVector<VT> List;
+      for (const Record *Type : R.getValueAsListOfDefs(Field))
+        List.push_back(getType(*Type));
+      It->second = T->saveAll(List);
+    }
+    return It->second;
+  }
+
+  FeatureSet getFeatures(const Record &R, StringRef Field) {
+    FeatureSet Set = 0;
+    for (const Record *F : R.getValueAsListOfDefs(Field)) {
+      FeatureRecords.insert(F);
+      // Table::verify() reports that there are too many.
+      size_t Index = find(FeatureRecords, F) - FeatureRecords.begin();
+      Set |= FeatureSet(1) << Index % MaxFeatures;
+    }
+    return Set;
+  }
+
+  Condition getCondition(const Record &R) {
+    return {getFeatures(R, "When"), getFeatures(R, "Unless")};
+  }
+
+  Rule getRule(const Record &R) {
+    Rule Result;
+    std::optional<Action> Act = parseAction(R.getValueAsString("Action"));
+    if (!Act)
+      fail(locate(R), "a rule is Legal, Custom, Promote, Expand or LibCall");
+    Result.Act = Act.value_or(Action::Legal);
+    SmallVector<Op> Ops;
+    for (const Record *Row : R.getValueAsListOfDefs("Ops")) {
+      Ops.push_back(getOpForName(Row->getName()));
+      if (Ops.back() == Op::none)
+        fail(locate(R), "'" + Row->getName() +
+                            "' is not in the catalogue; a table cannot add "
+                            "operations, and 'mvt op' lists those there are");
+    }
+    Result.Ops = T->saveAll(Ops);
+    Result.Types = getTypes(R, "Types");
+    Result.From = getTypes(R, "From");
+    if (Result.Act == Action::Promote)
+      Result.PromoteTo = getType(*R.getValueAsDef("To"));
+    Result.If = getCondition(R);
+    Result.Location = getLocation(R);
+    return Result;
+  }
+
+  std::shared_ptr<OwnedTable> T = std::make_shared<OwnedTable>();
+  SetVector<const Record *> FeatureRecords;
+  DenseMap<const Record *, VT> Types;
+  DenseMap<const Init *, ArrayRef<VT>> TypeLists;
+  StringMap<StringRef> FileNames;
+  Error Errors = Error::success();
+};
+
+} // namespace
+
+Expected<const Record *> mvtkit::findTargetRecord(const RecordKeeper &Records) {
+  SmallVector<const Record *> Targets;
+  if (Records.getClass("DerivedTarget"))
+    append_range(Targets, Records.getAllDerivedDefinitions("Target"));
+  sort(Targets, LessRecordByID());
+
+  SmallPtrSet<const Record *, 4> Bases;
+  for (const Record *R : Targets)
+    Bases.insert(getBase(*R));
+  erase_if(Targets, [&](const Record *R) { return Bases.contains(R); });
+  if (Targets.empty()) {
+    StringRef File = Records.getInputFilename();
+    return make_error<TableError>(
+        SourceLocation{File, 1, 1},
+        "this file has no table; include \"mvtkit/Target.td\" and add one, as "
+        "in: def Mine : Target<\"mine\"> { ... }");
+  }
+  if (Targets.size() == 1)
+    return Targets[0];
+
+  StringRef Name = Targets[1]->getValueAsString("Name");
+  std::string First = locate(*Targets[0]).str();
+  if (Name == Targets[0]->getValueAsString("Name"))
+    return make_error<TableError>(locate(*Targets[1]),
+                                  "duplicate target name '" + Name +
+                                      "', first used at " + First +
+                                      "; remove one of the tables");
+  return make_error<TableError>(
+      locate(*Targets[1]),
+      "a file holds one table, and there is another at " + First + "; move '" +
+          Name + "' to a file of its own, or make it a DerivedTarget");
+}
+
+Expected<std::shared_ptr<const Table>>
+mvtkit::readTable(const RecordKeeper &Records) {
+  Expected<const Record *> Top = findTargetRecord(Records);
+  if (!Top)
+    return Top.takeError();
+  return TableBuilder().build(**Top);
+}
