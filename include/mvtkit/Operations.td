@@ -239,7 +239,7 @@ def atomicrmw_usub_sat  : Update<"USubSat", "USUB_SAT">, ZeroExtends;
 
 // IR spells these as extend, mul, lshr and trunc. GlobalISel has an opcode for
 // the high half alone.
-let LaneWise = true, FuzzWeight = 0 in {
+let LaneWise = true, FuzzWeight = 4 in {
   def umul_lohi : Operation<"Integer", "UMUL_LOHI", "G_UMULH">, ZeroExtends;
   def smul_lohi : Operation<"Integer", "SMUL_LOHI", "G_SMULH">, SignExtends;
 }
@@ -285,7 +285,7 @@ foreach s = ["s", "u"] in let Extension = !if(!eq(s, "s"), "Sign", "Zero") in {
   }
 }
 
-def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<0>;
+def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<1>;
 
 //===----------------------------------------------------------------------===//
 // Floating-point intrinsics
@@ -315,18 +315,19 @@ def roundeven  : FloatIntrinsic<"FROUNDEVEN", "G_INTRINSIC_ROUNDEVEN">, InLibC<"
 def ldexp      : FloatIntrinsic, InLibC<"ldexp">;
 def frexp      : FloatIntrinsic, KeyedOn<0>, InLibC<"frexp">;
 def modf       : FloatIntrinsic, KeyedOn<0>, InLibC<"modf">;
-def powi       : FloatIntrinsic, InRuntime<"powi">, Weighs<0>;
+def powi       : FloatIntrinsic, InRuntime<"powi">, Weighs<1>;
 def arithmetic_fence : FloatIntrinsic<"ARITH_FENCE", "">, Weighs<1>;
 
 class Transcendental<string gisel = "G_F" # !toupper(NAME)>
     : PerLane<"Transcendental", "F" # !toupper(NAME), gisel>, InLibC<NAME>,
-      Weighs<0>;
+      Weighs<1>;
 
 foreach f = ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh",
              "cosh", "tanh", "pow", "exp", "exp2", "exp10", "log", "log2",
              "log10"] in
   def f : Transcendental;
 def sincos   : Transcendental, KeyedOn<0>;
+let FuzzWeight = 0 in
 def sincospi : Transcendental<"">, KeyedOn<0>;
 
 class Converts<string isd, string gisel> : PerLane<"Conversion", isd, gisel>;
@@ -387,8 +388,8 @@ def vector_compress      : Experimental<"Vector", "VECTOR_COMPRESS", "G_VECTOR_C
 def vector_match         : Experimental<"Vector">, KeyedOn<0>, ZeroExtends;
 def cttz_elts            : Experimental<"Vector">, KeyedOn<0>, ZeroExtends;
 def vector_extract_last_active : Experimental<"Vector", "VECTOR_FIND_LAST_ACTIVE">, KeyedOn<0>;
+def get_vector_length    : Experimental<"Vector">, KeyedOn<0>, ZeroExtends, Weighs<1>;
 let FuzzWeight = 0 in {
-  def get_vector_length        : Experimental<"Vector">, KeyedOn<0>, ZeroExtends;
   def loop_dependence_raw_mask : Intrinsic<"Vector", "LOOP_DEPENDENCE_RAW_MASK">;
   def loop_dependence_war_mask : Intrinsic<"Vector", "LOOP_DEPENDENCE_WAR_MASK">;
   def matrix_transpose         : Intrinsic<"Vector">;
@@ -473,6 +474,7 @@ class Constrained<Operation base, string isd = "STRICT_" # base.ISD,
     : FormOf<"Constrained", base, isd, gisel, "experimental."> {
   let LibCall = base.LibCall;
   let InCLibrary = base.InCLibrary;
+  let FuzzWeight = 0;
 }
 
 foreach o = [fadd, fsub, fmul, fdiv, frem, fma, sqrt, ldexp] in
@@ -484,7 +486,7 @@ foreach o = [fptoui, fptosi, uitofp, sitofp, fptrunc, fpext, minnum, maxnum,
   def constrained_ # o : Constrained<o>;
 def constrained_trunc   : Constrained<ftrunc>;
 def constrained_fmuladd : Constrained<fmuladd, "">;
-def constrained_fcmp    : Constrained<fcmp, "STRICT_FSETCC">, Weighs<1>;
-def constrained_fcmps   : Constrained<fcmp, "STRICT_FSETCCS">, Weighs<1>;
+def constrained_fcmp    : Constrained<fcmp, "STRICT_FSETCC">;
+def constrained_fcmps   : Constrained<fcmp, "STRICT_FSETCCS">;
 
 #endif // MVTKIT_OPERATIONS_TD

@@ -15,19 +15,7 @@ set_target_properties(mvt-bootstrap PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 mvtkit_use_precompiled_header(mvt-bootstrap)
 
-# mvtkit_bootstrap(<output> <input.td> <flag>... [GENERATOR <target>])
-# An unchanged output keeps its time stamp, so nothing is rebuilt for it.
-function(mvtkit_bootstrap output input)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" GENERATOR "")
-  if(NOT arg_GENERATOR)
-    set(arg_GENERATOR mvt-bootstrap)
-  endif()
-  cmake_path(GET output PARENT_PATH folder)
-  file(MAKE_DIRECTORY ${folder})
-  add_custom_command(OUTPUT ${output}
-    COMMAND ${arg_GENERATOR} ${arg_UNPARSED_ARGUMENTS} -I ${PROJECT_SOURCE_DIR}/include
-            ${input} -o ${output} -d ${output}.d --write-if-changed
-    DEPENDS ${arg_GENERATOR} ${input}
-    DEPFILE ${output}.d
-    VERBATIM)
+# mvtkit_bootstrap(<output> <input.td> <flag>...)
+function(mvtkit_bootstrap)
+  mvtkit_tablegen(${ARGN} -I ${PROJECT_SOURCE_DIR}/include GENERATOR mvt-bootstrap)
 endfunction()
