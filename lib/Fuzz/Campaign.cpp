@@ -1,0 +1,207 @@
+//===- Campaign.cpp - Try many cases, and keep count ----------------------===//
+
+#include "mvtkit/Fuzz/Campaign.h"
+#include "mvtkit/Fuzz/Instance.h"
+#include "mvtkit/Fuzz/Random.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::fuzz;
+
+/// A table serves this many seeds in a row, and a context this many cases.
+static constexpr unsigned SeedsPerTable = 50, CasesPerContext = 500;
+
+Campaign::Campaign(const CampaignOptions &Options)
+    : Options(Options), Counts(NumOps) {}
+
+Campaign::~Campaign() = default;
+
+void Campaign::progress(uint64_t Done, uint64_t Total) const {
+  if (Options.OnProgress)
+    Options.OnProgress(Done, Total);
+}
+
+void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
+                   function_ref<std::optional<Case>(LLVMContext &)> Make) {
+  if (!Context || Tried % CasesPerContext == 0) {
+    Context = std::make_unique<LLVMContext>();
+    Context->setDiscardValueNames(true);
+  }
+  std::optional<Case> C = Make(*Context);
+  if (!C)
+    return;
+  auto Try = [&](Case Copy) {
+    return Options.CheckEvaluator ? tryEvaluator(std::move(Copy))
+                                  : tryCase(std::move(Copy), T, Thorough);
+  };
+  std::vector<std::pair<Op, VT>> Operations = std::move(C->Operations);
+  Verdict V = Try(std::move(*C));
+  ++Tried;
+  Undefined += V.Is == Verdict::Undefined;
+  Refused += V.Is == Verdict::Refused;
+  if (V.Is == Verdict::Passed) {
+    ++Passed;
+    Runs += V.Runs;
+    Optimized += V.Optimized;
+    Native += V.Native;
+    for (auto [O, Type] : Operations) {
+      Action Act = Type.isValid() ? T.getAction(O, Type) : Action::Expand;
+      bool IsRuled = Act != Action::Expand || T.isRegisterType(Type);
+      ++Counts[unsigned(O)][IsRuled ? unsigned(Act) : NumColumns - 1];
+    }
+  }
+  if (!V.failed())
+    return;
+
+  // A crash may have left anything in a context, so these two are not freed.
+  BuryPointer(std::exchange(Context, std::make_unique<LLVMContext>()));
+  Case Small = *Make(*Context);
+  reduce(Small, [&](Case Copy) {
+    Verdict Now = Try(std::move(Copy));
+    return Now.Is == V.Is && (V = Now, true);
+  });
+  Failure F{Name.str(), V.Message, ""};
+  raw_string_ostream OS(F.Test);
+  writeTest(OS, Small, Options.CheckEvaluator ? nullptr : &T,
+            "Found by mvt fuzz as " + F.Name + ": " + F.Message);
+  BuryPointer(std::move(Context));
+  ++Failures;
+  Stopped = !Options.OnFailure || !Options.OnFailure(F);
+}
+
+void Campaign::runSeeds(ArrayRef<const Target *> Tables, uint64_t First,
+                        uint64_t Count) {
+  Generator Programs(Options.Programs);
+  std::optional<Target> Made;
+  for (uint64_t Done = 0; Done != Count && !Stopped; progress(++Done, Count)) {
+    uint64_t Seed = First + Done, Group = Seed / SeedsPerTable;
+    const Target *T = Tables[Group % Tables.size()];
+    if (!T && (!Made || Seed % SeedsPerTable == 0))
+      Made = cantFail(Target::create(generateTable(Group, Options.Programs)));
+    bool Thorough =
+        Options.ThoroughEvery && Random(Seed + 1).oneIn(Options.ThoroughEvery);
+    // Native code is big-endian on few hosts, and the optimizer is on all.
+    Programs.Options.ForHost = Options.CheckEvaluator || (Thorough && Seed % 4);
+    run(T ? *T : *Made, Thorough, "seed-" + Twine(Seed), [&](LLVMContext &C) {
+      return Programs.generate(C, T ? *T : *Made, Seed);
+    });
+  }
+}
+
+void Campaign::sweep(const Target &T, ArrayRef<VT> Types, uint64_t Seed) {
+  Generator Programs(Options.Programs);
+  Programs.Options.NumInputs = 2;
+  std::vector<Op> Ops = getFuzzedOps(Options.Programs);
+  uint64_t Done = 0;
+  for (VT Type : Types) {
+    for (Op O : Ops) {
+      if (Stopped)
+        return;
+      // The same type and operation get the same case in any sweep.
+      uint64_t Own = Seed + Type.getRawBits() * NumOps + unsigned(O);
+      run(T, false, getInfo(O).Name + "-" + Type.getName(),
+          [&](LLVMContext &C) {
+            return Programs.generateOne(C, T, O, Type, Own);
+          });
+      progress(++Done, Types.size() * Ops.size());
+    }
+  }
+}
+
+void Campaign::exhaustOne(const Target &T, Op O, VT Type, VT Other,
+                          unsigned MaxInputBits) {
+  constexpr uint64_t Batch = 4096;
+  for (unsigned Variant = 0;; ++Variant) {
+    unsigned Bits = 0;
+    bool Exists = true;
+    auto Count = [&] { return uint64_t(1) << std::min(Bits, MaxInputBits); };
+    for (uint64_t First = 0; First < Count(); First += Batch) {
+      auto Make = [&](LLVMContext &Context) -> std::optional<Case> {
+        Case C{std::make_unique<Module>("case", Context), {}, 1, {{O, Type}}};
+        Function *F =
+            createInstance(*C.Program, "test", O, Type, Other, Variant);
+        if (!(Exists = F))
+          return std::nullopt;
+        Bits = 0;
+        for (Argument &A : F->args())
+          Bits += A.getType()->getIntegerBitWidth();
+        Random Rng(First);
+        C.Inputs.resize(std::min(Batch, Count()));
+        for (auto [I, In] : enumerate(C.Inputs)) {
+          APInt All =
+              Bits > MaxInputBits ? Rng.bits(Bits) : APInt(Bits, First + I);
+          for (Argument &A : F->args()) {
+            unsigned Width = A.getType()->getIntegerBitWidth();
+            In.Arguments.emplace_back(All.trunc(Width));
+            All.lshrInPlace(Width);
+          }
+        }
+        return C;
+      };
+      uint64_t Before = Failures;
+      run(T, false, getInfo(O).Name + "-" + Type.getName(), Make);
+      if (!Exists || Failures != Before)
+        return;
+    }
+    Sampled += Bits > MaxInputBits;
+  }
+}
+
+void Campaign::exhaust(const Target &T, unsigned MaxWidth,
+                       unsigned MaxInputBits) {
+  Options.Programs.Kinds = 1 << Integers;
+  std::vector<Op> Ops = getFuzzedOps(Options.Programs);
+  erase_if(Ops, [](Op O) {
+    OpKind Kind = getInfo(O).Kind;
+    return Kind == OpKind::Memory || (Kind == OpKind::Other && O != Op::select);
+  });
+  uint64_t Done = 0;
+  for (unsigned Width = 1; Width <= MaxWidth; ++Width) {
+    for (Op O : Ops) {
+      bool HasOther = getInfo(O).TwoTypes || O == Op::scmp || O == Op::ucmp;
+      for (unsigned Other = 1; Other <= (HasOther ? MaxWidth : 1) && !Stopped;
+           ++Other)
+        // A conversion would otherwise be tried from both of its types.
+        if (!getInfo(O).TwoTypes || (Other < Width) == (O == Op::trunc))
+          exhaustOne(T, O, VT::getIntegerVT(Width), VT::getIntegerVT(Other),
+                     MaxInputBits);
+      progress(++Done, MaxWidth * Ops.size());
+    }
+  }
+}
+
+void Campaign::printSummary(raw_ostream &OS) const {
+  auto Row = [&](StringRef Name, auto Cell) {
+    OS << formatv("{0,-28}", Name);
+    for (unsigned I = 0; I != NumColumns; ++I)
+      OS << formatv("{0,11}", Cell(I));
+    OS << '\n';
+  };
+  Row("operation", [](unsigned I) {
+    return I + 1 == NumColumns ? "other type" : getName(Action(I));
+  });
+  std::array<uint64_t, NumColumns> Total{};
+  SmallVector<StringRef> Missed;
+  for (Op O : getFuzzedOps(Options.Programs)) {
+    const auto &Cells = Counts[unsigned(O)];
+    if (all_of(Cells, [](uint64_t N) { return N == 0; }))
+      Missed.push_back(getInfo(O).Name);
+    else
+      Row(getInfo(O).Name,
+          [&](unsigned I) { return Total[I] += Cells[I], Cells[I]; });
+  }
+  Row("all", [&](unsigned I) { return Total[I]; });
+  OS << "operations not run: " << Missed.size();
+  if (!Missed.empty() && Missed.size() <= 20)
+    OS << formatv(" ({0})", make_range(Missed.begin(), Missed.end()));
+  if (Sampled)
+    OS << "\ninstances tried on a sample of their inputs: " << Sampled;
+  OS << formatv("\n{0} cases: {1} passed, {2} failed, {3} undefined on every "
+                "input, {4} refused\n",
+                Tried, Passed, Failures, Undefined, Refused)
+     << formatv("{0} inputs compared; {1} cases also after -O2, {2} natively\n",
+                Runs, Optimized, Native);
+}

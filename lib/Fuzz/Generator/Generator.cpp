@@ -1,0 +1,692 @@
+//===- Generator.cpp - Random programs ------------------------------------===//
+//
+// A program is `void @test(ptr)`. It loads its operands from one buffer and
+// stores its results there, with guard bytes between them. It never shows the
+// buffer's address, so it means the same wherever it runs. For a table that
+// cannot hold a byte, operands are arguments and the results are returned.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mvtkit/Fuzz/Generator.h"
+#include "../Native.h"
+#include "Picker.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/FuzzMutate/Operations.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/NoFolder.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::fuzz;
+
+/// Both byte orders and pointer sizes. The triples decide which routines exist.
+static constexpr std::pair<const char *, const char *> Platforms[] = {
+    {"x86_64-unknown-linux-gnu", "e-i64:64-i128:128-f80:128-n8:16:32:64-S128"},
+    {"aarch64_be-unknown-linux-gnu", "E-i64:64-i128:128-n32:64-S128"},
+    {"riscv32-unknown-linux-gnu", "e-p:32:32-i64:64-n32-S128"},
+    {"sparc-unknown-linux-gnu", "E-p:32:32-i64:64-i128:128-f128:64-n32-S64"}};
+
+static std::unique_ptr<Module> createModule(LLVMContext &Context,
+                                            const Target &T,
+                                            const GeneratorOptions &Options,
+                                            uint64_t Seed) {
+  auto M = std::make_unique<Module>("case", Context);
+  auto [Triple, Layout] = Random(~Seed).pick(Platforms);
+  if (!T.getDataLayout().empty()) {
+    M->setDataLayout(T.getDataLayout());
+  } else if (!Options.DataLayout.empty()) {
+    M->setDataLayout(Options.DataLayout);
+  } else if (!Options.ForHost || !targetHost(*M)) {
+    M->setTargetTriple(llvm::Triple(Triple));
+    M->setDataLayout(Layout);
+  }
+  return M;
+}
+
+namespace {
+
+class ProgramBuilder : OperandSource {
+public:
+  ProgramBuilder(LLVMContext &Context, const Target &T,
+                 const GeneratorOptions &Options, ArrayRef<Op> Weighted,
+                 uint64_t Seed);
+
+  void addOperations();
+  /// Adds \p O with every operand fresh from memory.
+  bool addPlain(Op O, VT Type);
+  Case finish();
+
+private:
+  /// An input: a place in the buffer, or the next argument.
+  struct Slot {
+    Type *Ty;
+    Role Use;
+    uint64_t Offset;
+  };
+
+  unsigned choose(unsigned Count) override { return Rng.below(Count); }
+  Type *chooseType(function_ref<bool(Type *)> Fits) override;
+  Value *getOperand(Type *Ty, const Role &Use) override;
+
+  Function *createFunction(Type *Result, ArrayRef<Type *> Params,
+                           const Twine &Name);
+  uint64_t reserve(uint64_t Size, Align Alignment);
+  Value *addressOf(uint64_t Offset);
+  Value *getAddress(Type *Ty, const Role &Use);
+  Value *getInput(Type *Ty, const Role &Use);
+  Value *findValue(Type *Ty);
+  Value *getCondition() { return getOperand(B.getInt1Ty(), {Role::UpTo, 1}); }
+  Type *pickKeyType();
+
+  void addOperation(Type *Preferred = nullptr);
+  Value *tryOperation(Op O, Type *Ty);
+  void addFlags(Instruction &I);
+  /// A value of \p Ty, after some operations that later code does not see.
+  Value *addNested(Type *Ty, ArrayRef<Value *> Visible = {});
+  Value *addBranches(Type *Ty, bool AsSwitch);
+  Value *addLoop(Type *Ty);
+  Value *addCall(Type *Ty);
+  Value *addStackSlot(Type *Ty);
+  Value *addAddressArithmetic();
+  Value *addMemberAccess(Type *Ty, bool Inserts);
+
+  Case C;
+  const Target &T;
+  const GeneratorOptions &Options;
+  ArrayRef<Op> Weighted;
+  Picker Pick;
+  Random &Rng;
+  IRBuilder<NoFolder> B;
+  bool UsesMemory, PinsVScale = false, IsPlain = false;
+  Function *Entry;
+  unsigned Depth = 0;
+  /// The values that dominate the insertion point, oldest first.
+  SmallVector<Value *, 16> Pool;
+  SmallVector<Slot, 16> Slots;
+  SmallVector<std::unique_ptr<Argument>> Arguments;
+  /// The places that operations were given to access.
+  SmallVector<std::pair<uint64_t, uint64_t>> Places;
+  uint64_t BufferSize = 0;
+};
+
+} // namespace
+
+ProgramBuilder::ProgramBuilder(LLVMContext &Context, const Target &T,
+                               const GeneratorOptions &Options,
+                               ArrayRef<Op> Weighted, uint64_t Seed)
+    : C{createModule(Context, T, Options, Seed), {}, 1, {}}, T(T),
+      Options(Options), Weighted(Weighted), Pick(*C.Program, T, Options, Seed),
+      Rng(Pick.Rng), B(Context), UsesMemory(Pick.WordBits >= 8) {
+  bool IsScalable = any_of(T.getRegisterTypes(),
+                           [](VT Type) { return Type.isScalableVector(); });
+  PinsVScale = Options.has(ScalableVectors) && Rng.oneIn(IsScalable ? 8 : 2);
+  C.VScale = Pick.VScale = IsScalable || PinsVScale
+                               ? Rng.pick({1, 1, 2, 2, 2, 4, 4, 8})
+                               : T.getAssumedVScale();
+  if (IsScalable && Options.VScale)
+    C.VScale = Pick.VScale = Options.VScale;
+  Entry = createFunction(B.getVoidTy(), {}, "test");
+}
+
+/// Leaves the insertion point before an `unreachable` that ends the function.
+Function *ProgramBuilder::createFunction(Type *Result, ArrayRef<Type *> Params,
+                                         const Twine &Name) {
+  SmallVector<Type *> All(UsesMemory, B.getPtrTy());
+  append_range(All, Params);
+  Function *F = Function::Create(FunctionType::get(Result, All, false),
+                                 Function::ExternalLinkage, Name, *C.Program);
+  if (PinsVScale)
+    F->addFnAttr(
+        Attribute::getWithVScaleRangeArgs(B.getContext(), C.VScale, C.VScale));
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", F));
+  B.SetInsertPoint(B.CreateUnreachable());
+  return F;
+}
+
+uint64_t ProgramBuilder::reserve(uint64_t Size, Align Alignment) {
+  uint64_t Offset = alignTo(BufferSize + Rng.between(1, 3), Alignment);
+  BufferSize = Offset + Size;
+  return Offset;
+}
+
+Value *ProgramBuilder::addressOf(uint64_t Offset) {
+  return B.CreateConstInBoundsGEP1_32(
+      B.getInt8Ty(), B.GetInsertBlock()->getParent()->getArg(0), Offset);
+}
+
+Value *ProgramBuilder::getAddress(Type *Ty, const Role &Use) {
+  uint64_t Size = Pick.sizeOf(Use.Pointee);
+  if (Ty->isVectorTy()) {
+    // The lanes point at a few values, so that some collide.
+    constexpr unsigned Count = 7;
+    uint64_t Stride = alignTo(Size + 1, Use.Alignment);
+    uint64_t Offset = reserve(Count * Stride, Use.Alignment);
+    for (unsigned I = 0; I != Count; ++I)
+      Slots.push_back({Use.Pointee, {}, Offset + I * Stride});
+    Type *Index =
+        Ty->getWithNewType(B.getIntNTy(Rng.pick({4, 8, 16, 32, 32, 64})));
+    Value *Lanes = getInput(Index, {Role::UpTo, Count - 1});
+    return B.CreateGEP(ArrayType::get(B.getInt8Ty(), Stride), addressOf(Offset),
+                       Lanes);
+  }
+  // Sometimes overlap an earlier access.
+  if (!Places.empty() && Use.Is == Role::Address && !IsPlain && Rng.oneIn(3)) {
+    auto [Begin, End] = Rng.pick(Places);
+    uint64_t Offset = alignTo(Begin + Rng.pick({0, 0, 1, 3}), Use.Alignment);
+    if (Offset + Size <= End)
+      return addressOf(Offset);
+  }
+  uint64_t Offset = reserve(Size + 4, Use.Alignment);
+  Slots.push_back({Use.Pointee, {}, Offset});
+  Places.emplace_back(Offset, BufferSize);
+  return addressOf(Use.Is == Role::Middle ? Offset + Size / 2 : Offset);
+}
+
+Value *ProgramBuilder::getInput(Type *Ty, const Role &Use) {
+  if (!UsesMemory) {
+    Slots.push_back({Ty, Use, 0});
+    return Arguments.emplace_back(std::make_unique<Argument>(Ty)).get();
+  }
+  Align Alignment(Rng.pick({1, 2, 4, 8, 16, 16, 16, 16}));
+  Slots.push_back({Ty, Use, reserve(Pick.sizeOf(Ty), Alignment)});
+  return B.CreateAlignedLoad(Ty, addressOf(Slots.back().Offset), Alignment);
+}
+
+Value *ProgramBuilder::findValue(Type *Ty) {
+  for (Value *V : reverse(Pool))
+    if (V->getType() == Ty && !(V->hasNUsesOrMore(1) && Rng.oneIn(2)))
+      return V;
+  return nullptr;
+}
+
+Value *ProgramBuilder::getOperand(Type *Ty, const Role &Use) {
+  if (Use.Pointee)
+    return getAddress(Ty, Use);
+  if (IsPlain)
+    return getInput(Ty, Use);
+  if (Use.Is == Role::Any ? !Rng.oneIn(5) : Rng.oneIn(6))
+    if (Value *V = findValue(Ty))
+      return V;
+  if (Rng.oneIn(Use.Is == Role::Any ? 7 : 4))
+    return Pick.pickConstant(Ty, Use);
+
+  Value *V = getInput(Ty, Use);
+  if (!Ty->isIntOrIntVectorTy())
+    return V;
+  unsigned Width = Ty->getScalarSizeInBits();
+  if (Rng.oneIn(4)) {
+    // The same value, with other bits above it in its register.
+    Constant *Noise = ConstantInt::get(Ty, Rng.bits(Width));
+    return B.CreateAdd(B.CreateSub(V, Noise), Noise);
+  }
+  if (Use.Is == Role::Any && Width > 1 && Rng.oneIn(10)) {
+    // A value whose high bits are known.
+    V = B.CreateTrunc(V, Ty->getWithNewBitWidth(Rng.between(1, Width - 1)));
+    return B.CreateIntCast(V, Ty, Rng.oneIn(2));
+  }
+  return V;
+}
+
+Type *ProgramBuilder::chooseType(function_ref<bool(Type *)> Fits) {
+  for (unsigned Try = 0; Try != 12; ++Try) {
+    Type *Ty = Pick.pickScalar();
+    unsigned Width = Ty->getScalarSizeInBits();
+    // The type may become that of many lanes.
+    if (Width > std::max(128u, 4 * Pick.WordBits + 1) && !Rng.oneIn(4))
+      continue;
+    if (Fits(Ty))
+      return Ty;
+  }
+  return nullptr;
+}
+
+Type *ProgramBuilder::pickKeyType() {
+  if (Pool.empty() || Rng.oneIn(5))
+    return Pick.pickType();
+  return (Rng.oneIn(3) ? Rng.pick(Pool) : Pool.back())->getType();
+}
+
+void ProgramBuilder::addFlags(Instruction &I) {
+  if (auto *Load = dyn_cast<LoadInst>(&I); Load || isa<StoreInst>(I)) {
+    Type *Ty = getLoadStoreType(&I);
+    uint64_t Bits = Ty->isAggregateType() || Ty->isVectorTy()
+                        ? 0
+                        : I.getDataLayout().getTypeSizeInBits(Ty);
+    auto Order = AtomicOrdering::SequentiallyConsistent;
+    if (Options.has(Atomics) && Bits >= 8 && Bits <= 128 &&
+        isPowerOf2_64(Bits) && 8 * getLoadStoreAlignment(&I).value() >= Bits &&
+        Rng.oneIn(2))
+      Load ? Load->setAtomic(Order) : cast<StoreInst>(I).setAtomic(Order);
+    else if (Rng.oneIn(4))
+      Load ? Load->setVolatile(true) : cast<StoreInst>(I).setVolatile(true);
+    else if (Load && Ty->isIntegerTy() && Bits > 1 && Rng.oneIn(3))
+      I.setMetadata(
+          LLVMContext::MD_range,
+          MDBuilder(I.getContext())
+              .createRange(APInt::getAllOnes(Bits),
+                           APInt::getOneBitSet(Bits, Rng.below(Bits))));
+    return;
+  }
+  if (!Rng.oneIn(3))
+    return;
+  if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
+    I.setHasNoSignedWrap(Rng.oneIn(2));
+    I.setHasNoUnsignedWrap(Rng.oneIn(2));
+  } else if (isa<PossiblyExactOperator>(I)) {
+    I.setIsExact(Rng.oneIn(2));
+  } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(&I)) {
+    Or->setIsDisjoint(true);
+  } else if (isa<PossiblyNonNegInst>(I)) {
+    I.setNonNeg();
+  } else if (auto *Compare = dyn_cast<ICmpInst>(&I)) {
+    Compare->setSameSign();
+  } else if (isa<FPMathOperator>(I)) {
+    I.setHasNoNaNs(Rng.oneIn(2));
+    I.setHasNoInfs(Rng.oneIn(2));
+    I.setHasNoSignedZeros(Rng.oneIn(4));
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (Call && Call->getCalledFunction()->getName().contains(".reduce."))
+      I.setHasAllowReassoc(Rng.oneIn(2));
+  }
+}
+
+Value *ProgramBuilder::addNested(Type *Ty, ArrayRef<Value *> Visible) {
+  size_t Size = Pool.size();
+  append_range(Pool, Visible);
+  ++Depth;
+  if (!Rng.oneIn(4))
+    addOperation(Ty);
+  Value *V = getOperand(Ty, {});
+  --Depth;
+  Pool.truncate(Size);
+  return V;
+}
+
+Value *ProgramBuilder::addBranches(Type *Ty, bool AsSwitch) {
+  Value *Default = getOperand(Ty, {}), *Condition = getCondition();
+  SmallVector<ConstantInt *> Labels;
+  if (AsSwitch) {
+    // Small numbers meet often. The offset takes them to any other values.
+    IntegerType *Key = Pick.pickInteger();
+    Constant *Offset = Pick.pickConstant(Key, {Role::Divisor});
+    Condition = B.CreateAdd(getInput(Key, {Role::UpTo, 3}), Offset);
+    for (unsigned I = 0; I != 4; ++I) {
+      APInt Label = Offset->getUniqueInteger() + I;
+      if (Rng.oneIn(4))
+        Label.flipBit(Rng.below(Key->getBitWidth()));
+      if (ConstantInt *L = B.getInt(Label); !is_contained(Labels, L))
+        Labels.push_back(L);
+    }
+  }
+  BasicBlock *Head = B.GetInsertBlock();
+  BasicBlock *Join = Head->splitBasicBlock(B.GetInsertPoint());
+  Head->getTerminator()->eraseFromParent();
+  BasicBlock *Arm =
+      BasicBlock::Create(B.getContext(), "", Head->getParent(), Join);
+  B.SetInsertPoint(Head);
+  if (AsSwitch) {
+    SwitchInst *Switch = B.CreateSwitch(Condition, Join);
+    for (ConstantInt *Label : Labels)
+      Switch->addCase(Label, Rng.oneIn(3) ? Join : Arm);
+  } else {
+    B.CreateCondBr(Condition, Arm, Join);
+  }
+  B.SetInsertPoint(BranchInst::Create(Join, Arm));
+  Value *Taken = addNested(Ty);
+  B.SetInsertPoint(Join, Join->begin());
+  PHINode *Phi = B.CreatePHI(Ty, 2);
+  for (BasicBlock *From : predecessors(Join))
+    Phi->addIncoming(From == Head ? Default : Taken, From);
+  return Phi;
+}
+
+/// Two values go round the loop and may change places, as only phis can do.
+Value *ProgramBuilder::addLoop(Type *Ty) {
+  IntegerType *Counter = Pick.pickInteger();
+  Value *Starts[] = {getInput(Counter, {Role::UpTo, 3}), getOperand(Ty, {}),
+                     getOperand(Ty, {})};
+  BasicBlock *Before = B.GetInsertBlock();
+  BasicBlock *Loop = Before->splitBasicBlock(B.GetInsertPoint());
+  B.SetInsertPoint(Loop, Loop->begin());
+  SmallVector<PHINode *, 3> Phis;
+  for (Value *Start : Starts)
+    Phis.emplace_back(B.CreatePHI(Start->getType(), 2))
+        ->addIncoming(Start, Before);
+
+  // FuzzMutate's split makes a loop of one block, so nothing may branch in it.
+  Depth += 2;
+  Value *Last = addNested(Ty, {Phis[1], Phis[2]});
+  Depth -= 2;
+  Value *Nexts[] = {B.CreateSub(Phis[0], ConstantInt::get(Counter, 1)), Phis[2],
+                    Last};
+  Instruction *Rest = &*B.GetInsertPoint();
+  fuzzerop::splitBlockDescriptor(1).BuilderFunc(B.CreateIsNotNull(Phis[0]),
+                                                Rest->getIterator());
+  for (auto [Phi, Next] : zip(Phis, Nexts))
+    Phi->setIncomingValueForBlock(Loop, Next);
+  B.SetInsertPoint(Rest);
+  Pool.push_back(Phis[1]);
+  return Last;
+}
+
+Value *ProgramBuilder::addCall(Type *Ty) {
+  SmallVector<Type *> Params{Ty};
+  while (Rng.oneIn(2))
+    Params.push_back(pickKeyType());
+  std::swap(Params[0], Params[Rng.below(Params.size())]);
+  SmallVector<Value *> Args{B.GetInsertBlock()->getParent()->getArg(0)};
+  for (Type *Param : Params)
+    Args.push_back(getOperand(Param, {}));
+
+  Instruction *Resume = &*B.GetInsertPoint();
+  Function *F = createFunction(Ty, Params, "callee");
+  if (!Rng.oneIn(3))
+    F->setLinkage(Function::InternalLinkage);
+  auto Attribute = [&](Type *Of) {
+    AttrBuilder Attributes(B.getContext());
+    unsigned Width = Of->isIntegerTy() ? Of->getIntegerBitWidth() : 0;
+    if (Width && Rng.oneIn(2))
+      Attributes.addAttribute(Rng.pick({Attribute::ZExt, Attribute::SExt}));
+    if (Width > 1 && Rng.oneIn(8))
+      Attributes.addRangeAttr(
+          {APInt(Width, 0), APInt::getOneBitSet(Width, Rng.below(Width))});
+    if (Rng.oneIn(8))
+      Attributes.addAttribute(Attribute::NoUndef);
+    return Attributes;
+  };
+  F->addRetAttrs(Attribute(Ty));
+  SmallVector<Value *, 16> Inner;
+  for (Argument &A : drop_begin(F->args())) {
+    F->addParamAttrs(A.getArgNo(), Attribute(A.getType()));
+    Inner.push_back(&A);
+  }
+  std::swap(Pool, Inner);
+  Value *Result = addNested(Ty);
+  for (Value *V : Pool)
+    if (V->use_empty())
+      B.CreateAlignedStore(
+          V, addressOf(reserve(Pick.sizeOf(V->getType()), Align(4))), Align(4));
+  B.CreateRet(Result);
+  B.GetInsertPoint()->eraseFromParent();
+  std::swap(Pool, Inner);
+
+  B.SetInsertPoint(Resume);
+  Value *Callee = F;
+  if (Rng.oneIn(8))
+    Callee = B.CreateSelect(getCondition(), F, F);
+  CallInst *Call = B.CreateCall(F->getFunctionType(), Callee, Args);
+  Call->setAttributes(F->getAttributes().removeFnAttributes(B.getContext()));
+  return Call;
+}
+
+/// Stores into one of several elements of an `alloca`, and loads from there.
+Value *ProgramBuilder::addStackSlot(Type *Ty) {
+  IntegerType *Index = Pick.pickInteger();
+  if (Index->getBitWidth() < 3)
+    return nullptr;
+  Value *Last = getInput(Index, {Role::UpTo, 2});
+  AllocaInst *Slot = B.CreateAlloca(
+      Ty, Rng.oneIn(2) ? B.CreateAdd(Last, ConstantInt::get(Index, 1))
+                       : ConstantInt::get(Index, 3));
+  Value *Element = B.CreateInBoundsGEP(Ty, Slot, Last);
+  B.CreateAlignedStore(getOperand(Ty, {}), Element, Align(1));
+  return B.CreateAlignedLoad(Ty, Element, Align(1));
+}
+
+/// The result is only a number: nothing is accessed through it.
+Value *ProgramBuilder::addAddressArithmetic() {
+  Type *Shape = Pick.pickType(false), *Pointee = Pick.pickType();
+  auto Operand = [&](Type *Scalar) {
+    return getOperand(Rng.oneIn(2) ? Shape->getWithNewType(Scalar) : Scalar,
+                      {});
+  };
+  Value *Base = Operand(B.getPtrTy());
+  SmallVector<Value *> Indices{Operand(Pick.pickInteger())};
+  for (Type *Ty = Pointee; Ty->isAggregateType() && !Ty->isEmptyTy();) {
+    unsigned Field = Rng.below(Ty->getNumContainedTypes());
+    Indices.push_back(Ty->isStructTy() ? B.getInt32(Field)
+                                       : Operand(Pick.pickInteger()));
+    Ty = Ty->getContainedType(Field);
+  }
+  using Flags = GEPNoWrapFlags;
+  return B.CreateGEP(
+      Pointee, Base, Indices, "",
+      Rng.pick({Flags::none(), Flags::none(), Flags::none(),
+                Flags::noUnsignedSignedWrap(), Flags::noUnsignedWrap()}));
+}
+
+Value *ProgramBuilder::addMemberAccess(Type *Ty, bool Inserts) {
+  if (!Ty->isAggregateType())
+    Ty = Pick.pickAggregate();
+  SmallVector<unsigned> Path;
+  Type *Member = Ty;
+  while (Member->isAggregateType() && !Member->isEmptyTy() &&
+         (Path.empty() || Rng.oneIn(2))) {
+    Path.push_back(Rng.below(Member->isArrayTy()
+                                 ? Member->getArrayNumElements()
+                                 : Member->getStructNumElements()));
+    Member = ExtractValueInst::getIndexedType(Ty, Path);
+  }
+  if (Path.empty())
+    return nullptr;
+  Value *Whole = getOperand(Ty, {});
+  return Inserts ? B.CreateInsertValue(Whole, getOperand(Member, {}), Path)
+                 : B.CreateExtractValue(Whole, Path);
+}
+
+Value *ProgramBuilder::tryOperation(Op O, Type *Ty) {
+  const OpInfo &Info = getInfo(O);
+  OpKind Kind = getInfo(Info.Kind == OpKind::Predicated ? Info.Base : O).Kind;
+  if (!UsesMemory && (Kind == OpKind::Memory || Kind == OpKind::Atomic ||
+                      O == Op::alloca || O == Op::call))
+    return nullptr;
+  if ((Kind == OpKind::Transcendental && !T.hasCLibrary()) ||
+      (Kind == OpKind::Atomic && Ty->getScalarSizeInBits() > 128))
+    return nullptr;
+  switch (O) {
+  case Op::br:
+  case Op::switch_:
+    return Depth < 2 ? addBranches(Ty, O == Op::switch_) : nullptr;
+  case Op::phi:
+    return Depth < 2 ? addLoop(Ty) : nullptr;
+  case Op::call:
+    return Depth < 4 ? addCall(Ty) : nullptr;
+  case Op::alloca:
+    return addStackSlot(Ty);
+  case Op::getelementptr:
+    return addAddressArithmetic();
+  case Op::extractvalue:
+  case Op::insertvalue:
+    return addMemberAccess(Ty, O == Op::insertvalue);
+  default:
+    Value *V = buildInstance(B, O, Ty, *this);
+    if (V && !IsPlain && (Info.Opcode || Info.IntrinsicID))
+      addFlags(*cast<Instruction>(V));
+    return V;
+  }
+}
+
+void ProgramBuilder::addOperation(Type *Preferred) {
+  // The type comes first, lest the rare types be tried only when they must be.
+  for (unsigned Try = 0; Try != 20; ++Try) {
+    Type *Ty = Preferred && !Try ? Preferred : pickKeyType();
+    for (unsigned Draw = 0; Draw != 8; ++Draw) {
+      Op O = Rng.pick(Weighted);
+      if (Value *V = tryOperation(O, Ty)) {
+        C.Operations.emplace_back(O, TypeMap::getVT(Ty));
+        if (!V->getType()->isVoidTy())
+          Pool.push_back(V);
+        return;
+      }
+    }
+  }
+}
+
+void ProgramBuilder::addOperations() {
+  for (unsigned Left = Rng.pick({1, 2, 2, 3, 3, 4, 6}); Left; --Left) {
+    addOperation();
+    // The members of a pair, such as a sum and its overflow, go on separately.
+    auto *Last = Pool.empty() ? nullptr : dyn_cast<Instruction>(Pool.back());
+    if (Last && isa<IntrinsicInst, AtomicCmpXchgInst>(Last) &&
+        Last->getType()->isStructTy()) {
+      Pool.pop_back();
+      for (unsigned I = Last->getType()->getStructNumElements(); I--;)
+        Pool.push_back(B.CreateExtractValue(Last, I));
+    }
+  }
+}
+
+bool ProgramBuilder::addPlain(Op O, VT Type) {
+  IsPlain = true;
+  llvm::Type *Ty = TypeMap(B.getContext()).getType(Type);
+  bool IsStructure =
+      O == Op::switch_ || (getInfo(O).Structural && O != Op::freeze);
+  Value *V = Ty && !IsStructure ? tryOperation(O, Ty) : nullptr;
+  if (!V)
+    return false;
+  C.Operations.emplace_back(O, Type);
+  if (V->getType()->isStructTy())
+    for (unsigned I = 0; I != V->getType()->getStructNumElements(); ++I)
+      Pool.push_back(B.CreateExtractValue(V, I));
+  else if (!V->getType()->isVoidTy())
+    Pool.push_back(V);
+  return true;
+}
+
+Case ProgramBuilder::finish() {
+  SmallVector<Value *> Results;
+  for (Value *V : Pool) {
+    if (!V->use_empty() && Rng.oneIn(2))
+      continue;
+    // An extension shows whether the high bits are what they are thought to be.
+    Type *Ty = V->getType();
+    if (Ty->isIntOrIntVectorTy() && !IsPlain && Rng.oneIn(3)) {
+      unsigned Width = NextPowerOf2(Ty->getScalarSizeInBits() | 7);
+      V = B.CreateIntCast(V, Ty->getWithNewBitWidth(Width), Rng.oneIn(2));
+    }
+    Results.push_back(V);
+  }
+
+  Instruction *End = &*B.GetInsertPoint();
+  if (UsesMemory) {
+    for (Value *V : Results) {
+      Align Alignment(Rng.pick({1, 2, 4, 8, 16, 16, 16, 16}));
+      B.CreateAlignedStore(
+          V, addressOf(reserve(Pick.sizeOf(V->getType()), Alignment)),
+          Alignment);
+    }
+    B.CreateRetVoid();
+  } else {
+    auto TypeOf = [](const auto &V) { return V->getType(); };
+    Type *All = StructType::get(B.getContext(), map_to_vector(Results, TypeOf));
+    Value *Packed = PoisonValue::get(All);
+    for (auto [I, V] : enumerate(Results))
+      Packed = B.CreateInsertValue(Packed, V, I);
+    B.CreateRet(Packed);
+    Function *F = createFunction(All, map_to_vector(Arguments, TypeOf), "");
+    F->front().eraseFromParent();
+    F->splice(F->end(), Entry);
+    F->takeName(Entry);
+    Entry->eraseFromParent();
+    for (auto [Old, New] : zip(Arguments, F->args()))
+      Old->replaceAllUsesWith(&New);
+  }
+  End->eraseFromParent();
+
+  C.Inputs.resize(Options.NumInputs);
+  for (Input &In : C.Inputs) {
+    In.Memory.resize(UsesMemory ? alignTo(BufferSize + 8, 16) : 0);
+    for (uint8_t &Guard : In.Memory)
+      Guard = Rng.next();
+    for (const Slot &S : Slots)
+      UsesMemory ? Pick.pickBytes(S.Ty, S.Use, &In.Memory[S.Offset])
+                 : Pick.pickLanes(S.Ty, S.Use, In.Arguments);
+  }
+  return std::move(C);
+}
+
+/// Whether the kinds of type in \p Options are enough for \p O.
+static bool isPossible(Op O, const GeneratorOptions &Options) {
+  const OpInfo &Info = getInfo(O);
+  bool HasVectors = Options.has(Vectors) || Options.has(ScalableVectors);
+  if (Info.Base != Op::none && !isPossible(Info.Base, Options))
+    return false;
+  switch (O) {
+  case Op::getelementptr:
+  case Op::ptrtoint:
+  case Op::ptrtoaddr:
+  case Op::inttoptr:
+  case Op::ptrmask:
+    return Options.has(Pointers);
+  case Op::extractvalue:
+  case Op::insertvalue:
+    return Options.has(Aggregates);
+  case Op::vscale:
+  case Op::get_vector_length:
+    return Options.has(ScalableVectors) && Options.has(Integers);
+  case Op::bitcast:
+    return HasVectors || Options.has(Floats);
+  case Op::fcmp:
+    return Options.has(Floats);
+  default:
+    break;
+  }
+  switch (Info.Kind) {
+  case OpKind::Conversion:
+    return Options.has(Floats) ||
+           is_contained({Op::trunc, Op::zext, Op::sext}, O);
+  case OpKind::Float:
+  case OpKind::Transcendental:
+    return Options.has(Floats);
+  case OpKind::Atomic:
+    return Options.has(Atomics) &&
+           (Options.has(Floats) || !Info.Name.starts_with("atomicrmw_f"));
+  case OpKind::Memory:
+    return HasVectors || !Info.Name.starts_with("masked");
+  case OpKind::Reduction:
+  case OpKind::Vector:
+  case OpKind::Predicated:
+    return HasVectors;
+  default:
+    return Info.Kind != OpKind::Constrained;
+  }
+}
+
+std::vector<Op> mvtkit::fuzz::getFuzzedOps(const GeneratorOptions &Options) {
+  auto IsWanted = [&](Op O) {
+    const OpInfo &Info = getInfo(O);
+    return Options.Only.empty() || is_contained(Options.Only, O) ||
+           (Info.isVariant() && is_contained(Options.Only, Info.Base));
+  };
+  std::vector<Op> Ops;
+  for (Op O : allOps())
+    if (getInfo(O).FuzzWeight && IsWanted(O) && isPossible(O, Options))
+      Ops.push_back(O);
+  return Ops;
+}
+
+Generator::Generator(const GeneratorOptions &Options) : Options(Options) {
+  for (Op O : getFuzzedOps(Options))
+    Weighted.insert(Weighted.end(), getInfo(O).FuzzWeight, O);
+}
+
+Case Generator::generate(LLVMContext &Context, const Target &T,
+                         uint64_t Seed) const {
+  ProgramBuilder Builder(Context, T, Options, Weighted, Seed);
+  if (!Weighted.empty())
+    Builder.addOperations();
+  return Builder.finish();
+}
+
+std::optional<Case> Generator::generateOne(LLVMContext &Context,
+                                           const Target &T, Op O, VT Type,
+                                           uint64_t Seed) const {
+  ProgramBuilder Builder(Context, T, Options, Weighted, Seed);
+  if (!Builder.addPlain(O, Type))
+    return std::nullopt;
+  return Builder.finish();
+}

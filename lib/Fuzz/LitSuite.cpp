@@ -1,0 +1,407 @@
+//===- LitSuite.cpp - A ready lit suite for a table -----------------------===//
+//
+// Patterns pin what the table decides and nothing of how an expansion is
+// written, so that they outlast a release. Programs check values.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mvtkit/Fuzz/LitSuite.h"
+#include "mvtkit/Fuzz/Generator.h"
+#include "mvtkit/Fuzz/Instance.h"
+#include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/AssemblyAnnotationWriter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/FormattedStream.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/ScopedPrinter.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::fuzz;
+
+static constexpr StringLiteral Configuration =
+    R"py("""Written by mvt-tblgen -gen-lit-tests. The settings are in suite.json.
+
+lit -Dllc=COMMAND -Drun=COMMAND overrides the commands of the backend.
+"""
+
+import json
+import os
+import shlex
+
+import lit.formats
+
+config.test_source_root = os.path.dirname(os.path.abspath(__file__))
+with open(os.path.join(config.test_source_root, "suite.json"), encoding="utf-8") as file:
+    suite = json.load(file)
+
+config.name = suite["name"]
+config.suffixes = [".ll"]
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.environment["PATH"] = os.pathsep.join(suite["path"] + [os.environ["PATH"]])
+
+# These go through the environment, where lit cannot take them for its own syntax.
+for name, text in {
+    "mvt": 'mvt "$@" ' + shlex.join(suite["table"]),
+    "llc": (lit_config.params.get("llc", suite["llc"]) or "true") + ' "$@"',
+    "run": (lit_config.params.get("run", suite["run"]) or "true") + ' "$@"',
+}.items():
+    config.environment["SUITE_" + name] = text
+    config.substitutions.append(("%{" + name + "}", f'sh -c "$SUITE_{name}" {name}'))
+)py";
+
+/// Compares bytes, but only the bits that are set in the mask.
+static constexpr StringLiteral Comparison = R"(
+define internal i1 @differs(ptr %actual, ptr %expected, ptr %mask, i16 %size) noinline {
+entry:
+  br label %loop
+loop:
+  %i = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %seen = phi i8 [ 0, %entry ], [ %all, %loop ]
+  %a.at = getelementptr i8, ptr %actual, i16 %i
+  %e.at = getelementptr i8, ptr %expected, i16 %i
+  %m.at = getelementptr i8, ptr %mask, i16 %i
+  %a = load volatile i8, ptr %a.at
+  %e = load i8, ptr %e.at
+  %m = load i8, ptr %m.at
+  %fixed = freeze i8 %a
+  %changed = xor i8 %fixed, %e
+  %wrong = and i8 %changed, %m
+  %all = or i8 %seen, %wrong
+  %next = add i16 %i, 1
+  %more = icmp ult i16 %next, %size
+  br i1 %more, label %loop, label %done
+done:
+  %differs = icmp ne i8 %all, 0
+  ret i1 %differs
+})";
+
+namespace {
+
+/// Prints comments above functions.
+struct Comments : AssemblyAnnotationWriter {
+  void emitFunctionAnnot(const Function *F,
+                         formatted_raw_ostream &OS) override {
+    OS << Text.lookup(F);
+  }
+  DenseMap<const Function *, std::string> Text;
+};
+
+class SuiteWriter {
+public:
+  SuiteWriter(const Target &T, const LitSuiteOptions &Options)
+      : T(T), Options(Options),
+        Layout(T.getDataLayout().empty() ? Options.DataLayout
+                                         : T.getDataLayout()) {}
+
+  void writeLayouts(ArrayRef<VT> Types);
+  void writeActions(VT Type);
+  void writePrograms(const Twine &Name, unsigned Count,
+                     function_ref<std::optional<Case>(unsigned)> Make);
+
+  LLVMContext Context;
+  std::map<std::string, std::string> Files;
+
+private:
+  std::unique_ptr<Module> createModule();
+  /// The text of the function \p Name once \p M is legal, if it can be made so.
+  std::optional<std::string> legalized(const Module &M, StringRef Name);
+  void write(const Twine &Path, StringRef Head, Module &M, Comments *Notes);
+
+  const Target &T;
+  const LitSuiteOptions &Options;
+  std::string Layout;
+};
+
+} // namespace
+
+std::unique_ptr<Module> SuiteWriter::createModule() {
+  auto M = std::make_unique<Module>("", Context);
+  M->setDataLayout(Layout);
+  return M;
+}
+
+std::optional<std::string> SuiteWriter::legalized(const Module &M,
+                                                  StringRef Name) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  LegalizeOptions How;
+  How.KeepSignatures = true;
+  if (errorToBool(legalize(*Copy, T, How).takeError()))
+    return std::nullopt;
+  return to_string(*Copy->getFunction(Name));
+}
+
+void SuiteWriter::write(const Twine &Path, StringRef Head, Module &M,
+                        Comments *Notes) {
+  raw_string_ostream OS(Files[Path.str()]);
+  M.setModuleIdentifier("");
+  M.setSourceFileName("");
+  OS << Head;
+  M.print(OS, Notes);
+}
+
+static constexpr StringLiteral PatternRun =
+    "; RUN: %{mvt} legalize --keep-signatures -S %s -o %t.ll\n"
+    "; RUN: FileCheck %s --input-file %t.ll\n";
+
+/// A FileCheck pattern for a line of IR, whatever its values are named.
+static std::string withoutNames(StringRef Line) {
+  Regex Name("%[-a-zA-Z0-9$._]+");
+  std::string Pattern =
+      Line.drop_front(Line.contains(" = ") ? Line.find("= ") : 0).trim().str();
+  while (Name.match(Pattern))
+    Pattern = Name.sub("{{.*}}", Pattern);
+  return Pattern;
+}
+
+/// The first line of \p Text that \p Pattern matches, or an empty one.
+static StringRef findLine(StringRef Text, StringRef Pattern) {
+  std::string Expression;
+  for (StringRef Part : split(Pattern, "{{.*}}"))
+    Expression += Regex::escape(Part) + ".*";
+  Regex Matcher(Expression);
+  for (StringRef Line : split(Text, '\n'))
+    if (Matcher.match(Line))
+      return Line;
+  return "";
+}
+
+void SuiteWriter::writeLayouts(ArrayRef<VT> Types) {
+  auto Define = [&](Module &M, VT Type) {
+    llvm::Type *Ty = TypeMap(Context).getType(Type);
+    Function *F = Function::Create(
+        FunctionType::get(llvm::Type::getVoidTy(Context), Ty, false),
+        Function::InternalLinkage, Type.getName(), M);
+    ReturnInst::Create(Context, BasicBlock::Create(Context, "", F));
+    return F;
+  };
+  std::unique_ptr<Module> All = createModule();
+  Comments Notes;
+  for (VT Type : Types) {
+    std::unique_ptr<Module> One = createModule();
+    std::optional<std::string> Text =
+        legalized(*One, Define(*One, Type)->getName());
+    if (!Text)
+      continue;
+    StringRef Line = findLine(*Text, "define ").rsplit(')').first;
+    std::string Pattern = withoutNames(Line.substr(Line.find('@')));
+    // Each name stands for one word, so that no part can go unseen.
+    std::string Exact = join(split(Pattern, "{{.*}}"), "{{[^ ]+}}");
+    Notes.Text[Define(*All, Type)] = "; CHECK-DAG: " + Exact + ")\n";
+  }
+  write("layouts.ll",
+        ("; The parts of each type, as a function's parameters.\n" + PatternRun)
+            .str(),
+        *All, &Notes);
+}
+
+void SuiteWriter::writeActions(VT Type) {
+  std::unique_ptr<Module> All = createModule();
+  Comments Notes;
+  for (Op O : getFuzzedOps({})) {
+    const OpInfo &Info = getInfo(O);
+    if (Info.Structural ||
+        (!T.isRegisterType(Type) && T.getAction(O, Type) != Action::LibCall))
+      continue;
+    std::string Name = ("test." + Info.Name).str();
+    std::unique_ptr<Module> One = createModule();
+    Function *F = createInstance(*One, Name, O, Type);
+    std::optional<std::string> Text = F ? legalized(*One, Name) : std::nullopt;
+    if (!Text)
+      continue;
+
+    // Look for the operation itself, then on a wider type, then for a routine.
+    // The two-half multiplies are known by the `mul` in their middle.
+    const Instruction &I =
+        *std::next(F->front().begin(), F->front().size() > 2 ? 2 : 0);
+    SmallVector<std::string> Patterns{withoutNames(to_string(I))};
+    if (Info.Kind == OpKind::Integer || Info.Kind == OpKind::Float)
+      Patterns.push_back(Info.IntrinsicID
+                             ? ("@" + Info.IRName + ".").str()
+                             : formatv("= {0} ", I.getOpcodeName()));
+    if (!Info.LibCall.empty())
+      Patterns.push_back(
+          formatv("@{0}{1}", Info.InCLibrary ? "" : "__", Info.LibCall));
+    StringRef Body = StringRef(*Text).split("{\n").second;
+    std::string &Note = Notes.Text[createInstance(*All, Name, O, Type)];
+    Note = formatv("; {0}\n; CHECK-LABEL: @{1}(\n",
+                   getName(T.getAction(O, Type)), Name);
+    for (const std::string &Pattern : Patterns) {
+      StringRef Line = findLine(Body, Pattern);
+      bool IsExpanded = T.getAction(O, Type) == Action::Expand;
+      if (Line.empty()) {
+        Note += "; CHECK-NOT: " + Pattern + "\n";
+      } else if (!IsExpanded) {
+        Note += "; CHECK: " + withoutNames(Line.split(" #").first) + "\n";
+        break;
+      }
+    }
+    Note += "; CHECK: {{^[}]}}\n";
+  }
+  if (!Notes.Text.empty())
+    write(
+        "actions/" + Type.getName() + ".ll",
+        ("; What becomes of each operation on one type.\n" + PatternRun).str(),
+        *All, &Notes);
+}
+
+void SuiteWriter::writePrograms(
+    const Twine &Name, unsigned Count,
+    function_ref<std::optional<Case>(unsigned)> Make) {
+  SMDiagnostic Unused;
+  std::unique_ptr<Module> All =
+      parseAssemblyString(Comparison, Unused, Context);
+  All->setDataLayout(Layout);
+  Function *Differs = All->getFunction("differs");
+  IRBuilder<> B(Context);
+  Function *Main = Function::Create(FunctionType::get(B.getInt32Ty(), false),
+                                    Function::ExternalLinkage, "main", *All);
+  B.SetInsertPoint(BasicBlock::Create(Context, "", Main));
+  Comments Notes;
+
+  for (unsigned Index = 0; Index != Count; ++Index) {
+    std::optional<Case> C = Make(Index);
+    if (!C || C->Inputs[0].Memory.empty() ||
+        C->Inputs[0].Memory.size() > INT16_MAX)
+      continue;
+    C->Program->setTargetTriple({});
+    C->Program->setDataLayout(Layout);
+    if (!legalized(*C->Program, "test"))
+      continue;
+    EvaluatorOptions How;
+    How.Reference = true;
+    How.VScale = C->VScale;
+    std::vector<std::pair<const Input *, Outcome>> Runs;
+    Evaluator Reference(*C->Program, How);
+    for (const Input &In : C->Inputs)
+      if (const Outcome &Run = Reference.run(*C->getEntry(), In);
+          Run.Status == Outcome::Returned)
+        Runs.emplace_back(&In, Run);
+    if (Runs.empty())
+      continue;
+
+    unsigned Status = Notes.Text.size() % 255 + 1;
+    std::string Test = "test." + utostr(Index);
+    for (Function &F : *C->Program)
+      if (!F.isDeclaration())
+        F.setName(F.getName() + "." + utostr(Index));
+    Linker::linkModules(*All, std::move(C->Program));
+    Function *F = All->getFunction(Test);
+    F->addFnAttr(Attribute::NoInline);
+    Notes.Text[F] =
+        formatv("; If this goes wrong, main returns {0}.\n", Status);
+
+    for (const auto &[In, Run] : Runs) {
+      auto Bytes = [&](StringRef Suffix, ArrayRef<uint8_t> Data) {
+        Constant *Value = ConstantDataArray::get(Context, Data);
+        auto *G =
+            new GlobalVariable(*All, Value->getType(), Suffix != ".data",
+                               Function::InternalLinkage, Value, Test + Suffix);
+        G->setAlignment(Align(16));
+        return G;
+      };
+      std::vector<uint8_t> Expected, Mask;
+      for (const Byte &Each : Run.Memory) {
+        Mask.push_back(~(Each.Unknown | Each.Poison));
+        Expected.push_back(Each.Bits & Mask.back());
+      }
+      Value *Data = Bytes(".data", In->Memory);
+      B.CreateCall(F, Data);
+      Value *Wrong = B.CreateCall(Differs, {Data, Bytes(".expected", Expected),
+                                            Bytes(".mask", Mask),
+                                            B.getInt16(Mask.size())});
+      BasicBlock *Fail = BasicBlock::Create(Context, "", Main);
+      BasicBlock *Next = BasicBlock::Create(Context, "", Main);
+      B.CreateCondBr(Wrong, Fail, Next);
+      ReturnInst::Create(Context, B.getInt32(Status), Fail);
+      B.SetInsertPoint(Next);
+    }
+  }
+  B.CreateRet(B.getInt32(0));
+  if (!Notes.Text.empty())
+    write("programs/" + Name + ".ll",
+          "; Returns 0 if all results are those of the reference evaluator.\n"
+          "; RUN: %{mvt} legalize %s -o %t.bc\n"
+          "; RUN: %{mvt} check %t.bc\n"
+          "; RUN: mvt eval --vscale " +
+              utostr(Options.VScale) +
+              " %t.bc\n"
+              "; RUN: %{llc} %t.bc -o %t.out\n"
+              "; RUN: %{run} %t.out\n",
+          *All, &Notes);
+}
+
+Expected<std::map<std::string, std::string>>
+mvtkit::fuzz::generateLitSuite(const Target &T,
+                               const LitSuiteOptions &Options) {
+  if (Error E = DataLayout::parse(Options.DataLayout).takeError())
+    return createStringError("bad data layout: " + toString(std::move(E)));
+  if (Options.Compile.empty() && !Options.Run.empty())
+    return createStringError("a command that runs needs one that compiles");
+
+  // The types that the table names, and those that lie awkwardly beside them.
+  SmallSetVector<VT, 32> Named, Types;
+  Named.insert_range(T.getRegisterTypes());
+  for (const Rule &R : T.getTable().Rules)
+    if (R.Act == Action::LibCall)
+      Named.insert_range(R.Types);
+  Named.remove_if(
+      [](VT Type) { return !Type.isInteger() && !Type.isFloatingPoint(); });
+  Types = Named;
+  Types.insert_range(ArrayRef<VT>{VT::i1, VT::i8, VT::i16, VT::i32, VT::i64,
+                                  VT::i128, VT::f16, VT::f32, VT::f64, VT::v3i8,
+                                  VT::v4i32});
+  for (VT Type : T.getRegisterTypes()) {
+    if (Type.isScalarInteger())
+      Types.insert(VT::getIntegerVT(2 * Type.getScalarSizeInBits() + 1));
+    else if (Type.isFixedLengthVector())
+      Types.insert(VT::getVectorVT(Type.getScalarType(),
+                                   2 * Type.getVectorMinNumElements() - 1));
+  }
+
+  SuiteWriter Writer(T, Options);
+  SmallSetVector<VT, 32> Laid = Types;
+  for (const Preference &P : T.getTable().Preferences)
+    Laid.insert_range(P.Types);
+  Writer.writeLayouts(Laid.getArrayRef());
+  for (VT Type : Named)
+    Writer.writeActions(Type);
+
+  // Pointers and aggregates would tie the values to more than the byte order,
+  // and atomics and transcendentals to a library.
+  GeneratorOptions Kinds;
+  Kinds.Kinds = 1 << Integers | 1 << Vectors | 1 << Floats;
+  Kinds.VScale = Options.VScale;
+  Kinds.DataLayout = Options.DataLayout.empty() ? "e" : Options.DataLayout;
+  Kinds.Only = getFuzzedOps(Kinds);
+  erase_if(Kinds.Only,
+           [](Op O) { return getInfo(O).Kind == OpKind::Transcendental; });
+  Generator Programs(Kinds);
+  for (VT Type : Types)
+    Writer.writePrograms(Type.getName(), Kinds.Only.size(), [&](unsigned I) {
+      return Programs.generateOne(Writer.Context, T, Kinds.Only[I], Type, I);
+    });
+  Kinds.Kinds = 1 << Integers;
+  Generator Mixed(Kinds);
+  Writer.writePrograms("mixed", 100, [&](unsigned I) {
+    return Mixed.generate(Writer.Context, T, I);
+  });
+
+  Writer.Files["lit.cfg.py"] = Configuration;
+  Writer.Files["suite.json"] = formatv(
+      "{0:2}\n", json::Value(json::Object{{"name", T.getName()},
+                                          {"table", Options.TableArguments},
+                                          {"path", Options.ToolFolders},
+                                          {"llc", Options.Compile},
+                                          {"run", Options.Run}}));
+  return std::move(Writer.Files);
+}

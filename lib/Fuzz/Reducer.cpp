@@ -1,0 +1,106 @@
+//===- Reducer.cpp - Make a failing case small ----------------------------===//
+
+#include "mvtkit/Fuzz/Case.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace mvtkit::fuzz;
+
+/// The ways to simplify an instruction: to delete it, to drop its flags, to put
+/// a constant in its place, or to put one of its first operands there.
+enum Edit : unsigned {
+  Delete,
+  DropFlags,
+  Zero,
+  Operand,
+  NumEdits = Operand + 3
+};
+
+static bool applyEdit(Instruction &I, unsigned How) {
+  if (isa<BranchInst, SwitchInst>(I)) {
+    if (I.getNumSuccessors() == 1 || How >= I.getNumSuccessors())
+      return false;
+    BasicBlock *Kept = I.getSuccessor(How);
+    for (unsigned N = 0; N != I.getNumSuccessors(); ++N)
+      if (N != How)
+        I.getSuccessor(N)->removePredecessor(I.getParent(), true);
+    ReplaceInstWithInst(&I, BranchInst::Create(Kept));
+    return true;
+  }
+  if (I.isTerminator())
+    return false;
+  if (How == DropFlags) {
+    bool HasFlags = I.hasPoisonGeneratingAnnotations();
+    I.dropPoisonGeneratingAnnotations();
+    return HasFlags;
+  }
+  if (I.use_empty() != (How == Delete))
+    return false;
+  if (How == Zero) {
+    I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
+  } else if (How >= Operand) {
+    unsigned N = How - Operand;
+    // Addresses stay, since they keep the inputs and the results apart.
+    if (N >= I.getNumOperands() || I.getOperand(N)->getType() != I.getType() ||
+        I.getOperand(N) == &I || isa<GetElementPtrInst>(I))
+      return false;
+    I.replaceAllUsesWith(I.getOperand(N));
+  }
+  I.eraseFromParent();
+  return true;
+}
+
+static void removeDeadCode(Case &C) {
+  for (Function &F : make_early_inc_range(reverse(*C.Program))) {
+    if (F.use_empty() && &F != C.getEntry()) {
+      F.eraseFromParent();
+    } else if (!F.isDeclaration()) {
+      EliminateUnreachableBlocks(F);
+      for (BasicBlock &Block : make_early_inc_range(F))
+        MergeBlockIntoPredecessor(&Block);
+      for (BasicBlock &Block : reverse(F))
+        for (Instruction &I : make_early_inc_range(reverse(Block)))
+          if (isInstructionTriviallyDead(&I))
+            I.eraseFromParent();
+    }
+  }
+}
+
+static Instruction *findInstruction(Module &M, unsigned Index) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (!Index--)
+        return &I;
+  return nullptr;
+}
+
+void mvtkit::fuzz::reduce(Case &C, function_ref<bool(Case)> Fails) {
+  auto Accept = [&](Case Smaller) {
+    if (verifyModule(*Smaller.Program) || !Fails(Smaller.clone()))
+      return false;
+    C = std::move(Smaller);
+    return true;
+  };
+  for (size_t I = 0; C.Inputs.size() > 1 && I != C.Inputs.size(); ++I) {
+    Case Smaller = C.clone();
+    Smaller.Inputs = {C.Inputs[I]};
+    Accept(std::move(Smaller));
+  }
+  for (bool Progress = true; std::exchange(Progress, false);) {
+    for (unsigned Index = C.Program->getInstructionCount(); Index--;) {
+      for (unsigned How = 0; How != NumEdits; ++How) {
+        Case Smaller = C.clone();
+        Instruction *I = findInstruction(*Smaller.Program, Index);
+        if (!I || !applyEdit(*I, How))
+          continue;
+        removeDeadCode(Smaller);
+        Progress |= Accept(std::move(Smaller));
+      }
+    }
+  }
+}

@@ -1,0 +1,213 @@
+//===- Trial.cpp - Put one case through every check -----------------------===//
+
+#include "Native.h"
+#include "mvtkit/Fuzz/Case.h"
+#include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::fuzz;
+
+/// The most instructions that are worth the time that LLVM takes over them.
+static constexpr unsigned MostToCompile = 1500;
+
+namespace {
+
+class Trial {
+public:
+  explicit Trial(Case &C) : C(C), M(*C.Program) {}
+
+  /// Each of these returns whether the trial goes on.
+  bool runReference();
+  bool legalizeFor(const Target &T);
+  bool evaluate(Verdict::Kind IfWrong);
+  bool runNative();
+  bool runOptimized();
+
+  Verdict Result;
+
+private:
+  bool end(Verdict::Kind Is, const Twine &Message) {
+    Result.Is = Is;
+    Result.Message = StringRef(Message.str()).rtrim();
+    return false;
+  }
+  bool verify(Verdict::Kind IfInvalid);
+
+  Case &C;
+  Module &M;
+  /// The inputs on which the program is defined, and what it does on them.
+  SmallVector<const Input *> Inputs;
+  std::vector<Outcome> Expected;
+  unsigned WordBytes = 1;
+  bool HasAtomics = false, HasTranscendentals = false, HostCanRun = true;
+};
+
+} // namespace
+
+bool Trial::verify(Verdict::Kind IfInvalid) {
+  if (!verifyModule(M))
+    return true;
+  std::string Text;
+  raw_string_ostream OS(Text);
+  verifyModule(M, &OS);
+  return end(IfInvalid, "the IR is not valid: " + Text);
+}
+
+bool Trial::runReference() {
+  EvaluatorOptions Options;
+  Options.Reference = true;
+  Options.VScale = C.VScale;
+  Evaluator Reference(M, Options);
+  for (const Input &In : C.Inputs) {
+    const Outcome &Run = Reference.run(*C.getEntry(), In);
+    if (Run.Status == Outcome::Unsupported)
+      return end(Verdict::BadProgram, Run.Reason);
+    if (Run.Status == Outcome::Returned) {
+      Inputs.push_back(&In);
+      Expected.push_back(Run);
+    } else {
+      Result.Message = Run.Reason;
+    }
+  }
+  if (Inputs.empty())
+    return end(Verdict::Undefined, Result.Message);
+  Result.Runs = Inputs.size();
+
+  for (const Function &F : M) {
+    for (const Instruction &I : instructions(F)) {
+      HasAtomics |= I.isAtomic();
+      HasTranscendentals |= getInfo(getOp(I)).Kind == OpKind::Transcendental;
+    }
+  }
+  // The evaluator only approximates the C library.
+  HostCanRun = !HasTranscendentals && !Inputs[0]->Memory.empty() &&
+               Inputs[0]->Arguments.empty();
+  return true;
+}
+
+bool Trial::legalizeFor(const Target &T) {
+  // Without a byte access, a table has to use the word around the byte.
+  auto Narrowest = [](ArrayRef<unsigned> Widths) {
+    const unsigned *Found = find_if(Widths, isPowerOf2_32);
+    return Found == Widths.end() ? 1 : std::max(*Found / 8, 1u);
+  };
+  WordBytes = Narrowest(T.getAccessWidths());
+  if (HasAtomics || WordBytes > 1)
+    WordBytes = std::max(WordBytes, Narrowest(T.getAtomicWidths()));
+
+  LegalizeOptions Options;
+  const Function &Entry = *C.getEntry();
+  Options.KeepSignatures =
+      !Entry.getReturnType()->isVoidTy() || !Inputs[0]->Arguments.empty();
+  if (Error E = legalize(M, T, Options).takeError()) {
+    std::string Message = toString(std::move(E));
+    StringRef Text = Message;
+    bool IsDue =
+        (HasAtomics && !T.hasRuntimeLibrary() && Text.contains("atomic")) ||
+        (HasTranscendentals && Text.contains("C library"));
+    return end(IsDue ? Verdict::Refused : Verdict::Error, Message);
+  }
+  if (!verify(Verdict::Invalid))
+    return false;
+  if (std::vector<Finding> Findings = check(M, T, Options); !Findings.empty())
+    return end(Verdict::Illegal,
+               "the result is not legal: " + Findings[0].Message + ": " +
+                   Findings[0].Instruction);
+  unsigned Size = M.getInstructionCount();
+  if (expectedToOptional(legalize(M, T, Options)).value_or(true) ||
+      M.getInstructionCount() != Size)
+    return end(Verdict::NoFixedPoint, "legalizing again changes the result");
+
+  // The host's routines do not take split signatures.
+  if (T.splitsSignatures() && any_of(M, [](Function &F) {
+        return F.isDeclaration() && !F.isIntrinsic();
+      }))
+    HostCanRun = false;
+  return true;
+}
+
+bool Trial::evaluate(Verdict::Kind IfWrong) {
+  EvaluatorOptions Options;
+  Options.VScale = C.VScale;
+  Options.WordBytes = WordBytes;
+  Evaluator Actual(M, Options);
+  for (auto [In, Reference] : zip(Inputs, Expected)) {
+    const Outcome *Run = &Actual.run(*C.getEntry(), *In);
+    Outcome Values;
+    if (IfWrong == Verdict::WrongOptimized) {
+      // The optimizer may bring in what the evaluator lacks, and may touch
+      // other bytes.
+      if (Run->Status == Outcome::Unsupported)
+        continue;
+      Values = *Run;
+      for (auto [Is, Was] : zip(Values.Memory, Reference.Memory))
+        Is.Use = Was.Use;
+      Run = &Values;
+    }
+    std::string Difference = findDifference(Reference, *Run, WordBytes);
+    if (!Difference.empty())
+      return end(IfWrong, (Result.Optimized ? "after -O2, " : "") + Difference);
+  }
+  return true;
+}
+
+bool Trial::runNative() {
+  if (!HostCanRun || M.getInstructionCount() > MostToCompile)
+    return true;
+  auto Memories = runNatively(M, Inputs);
+  if (!Memories)
+    return true;
+  Result.Native = true;
+  if (Memories->empty())
+    return end(Verdict::WrongNative, "the native code crashed");
+  for (auto [Memory, Reference] : zip(*Memories, Expected)) {
+    Outcome Run = Reference;
+    for (auto [Is, Bits] : zip(Run.Memory, Memory))
+      Is = {Bits, 0, 0, Is.Use};
+    std::string Difference = findDifference(Reference, Run);
+    if (!Difference.empty())
+      return end(Verdict::WrongNative,
+                 Twine("in native code") +
+                     (Result.Optimized ? " after -O2, " : ", ") + Difference);
+  }
+  return true;
+}
+
+bool Trial::runOptimized() {
+  if (M.getInstructionCount() > MostToCompile)
+    return true;
+  optimize(M);
+  Result.Optimized = true;
+  return evaluate(Verdict::WrongOptimized) && runNative();
+}
+
+static Verdict guard(Case &C, function_ref<void(Trial &)> Checks) {
+  Trial T(C);
+  if (CrashRecoveryContext().RunSafely([&] { Checks(T); }))
+    return T.Result;
+  // The module may no longer be fit to be destroyed.
+  (void)C.Program.release();
+  return {Verdict::Crash, "the legalizer or the optimizer crashed"};
+}
+
+Verdict mvtkit::fuzz::tryCase(Case C, const Target &T, bool Thorough) {
+  return guard(C, [&](Trial &Steps) {
+    if (Steps.runReference() && Steps.legalizeFor(T) &&
+        Steps.evaluate(Verdict::Wrong) && Thorough && Steps.runNative())
+      Steps.runOptimized();
+  });
+}
+
+Verdict mvtkit::fuzz::tryEvaluator(Case C) {
+  if (verifyModule(*C.Program, &errs()))
+    return {Verdict::BadProgram, "the program is not valid"};
+  return guard(C, [&](Trial &Steps) {
+    if (Steps.runReference() && Steps.evaluate(Verdict::Wrong))
+      Steps.runNative();
+  });
+}
