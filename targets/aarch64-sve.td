@@ -1,0 +1,6 @@
+// AArch64 with SVE: LLVM's own tables, with corrections.
+include "imported/aarch64-sve.td"
+
+def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
+  let Description = "AArch64 with SVE";
+}

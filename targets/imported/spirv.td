@@ -1,0 +1,35 @@
+// Written by `mvt import`.
+include "mvtkit/Target.td"
+
+defvar Ints = [i8, i16, i32, i64, i128];
+defvar Floats = [f16, f32, f64];
+defvar IntVectors = [v2i8, v3i8, v4i8, v8i8, v16i8, v2i16, v3i16, v4i16, v8i16,
+    v16i16, v2i32, v3i32, v4i32, v8i32, v16i32, v2i64, v3i64, v4i64, v8i64,
+    v16i64];
+defvar FloatVectors = [v2f16, v3f16, v4f16, v8f16, v16f16, v2f32, v3f32, v4f32,
+    v8f32, v16f32, v2f64, v3f64, v4f64, v8f64, v16f64];
+
+def LlvmSpirvTable : Target<"llvm-spirv"> {
+  let Description = "LLVM's spirv64";
+  let DataLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1";
+  let HasRuntimeLibrary = false;
+  let HasCLibrary = false;
+  let AtomicWidths = [];
+  let Registers = [
+    RegisterFile<"Scalar", !listconcat(Ints, Floats)>,
+    RegisterFile<"Vector", !listconcat(IntVectors, FloatVectors)>,
+  ];
+  let Rules = [
+    Legal<[umul_lohi, smul_lohi, abs, smin, smax, umin, umax, ctpop, ctlz, cttz,
+        bitreverse, sadd_sat, ssub_sat, uadd_sat, usub_sat], !listconcat(Ints,
+        IntVectors)>,
+    Legal<[fabs, copysign, sqrt, fma, minnum, maxnum, minimum, maximum, floor,
+        ceil, rint, nearbyint, ftrunc, round, roundeven, powi, sin, cos, tan,
+        asin, acos, atan, atan2, sinh, cosh, tanh, pow, exp, exp2, log, log2,
+        log10], !listconcat(Floats, FloatVectors)>,
+    Custom<[add, sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, and, or,
+        xor], !listconcat(Ints, IntVectors)>,
+    Custom<[fadd, fsub, fmul, fdiv, frem, fneg], !listconcat(Floats,
+        FloatVectors)>,
+  ];
+}

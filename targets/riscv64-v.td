@@ -1,0 +1,6 @@
+// RISC-V 64 with the V extension: LLVM's own tables, with corrections.
+include "imported/riscv64-v.td"
+
+def RISCV64V : DerivedTarget<"riscv64-v", LlvmRiscv64VTable> {
+  let Description = "RISC-V 64 with the V extension";
+}

@@ -1,0 +1,6 @@
+// WebAssembly, 32-bit: LLVM's own tables, with corrections.
+include "imported/wasm32.td"
+
+def Wasm32 : DerivedTarget<"wasm32", LlvmWasm32Table> {
+  let Description = "WebAssembly, 32-bit";
+}
