@@ -123,6 +123,8 @@ private:
       return Files.isExhausted()
                  ? "; it includes itself, so guard it with #ifndef"
                  : "; name its folder with -I";
+    if (Message.contains("not convertible to 'Operation"))
+      return "; a rule takes a list of operations and then a list of types";
     bool IsClass = Message.starts_with("Couldn't find class") ||
                    Message.starts_with("Expected a class name");
     bool IsValue = Message.starts_with("Variable not defined");
@@ -178,7 +180,7 @@ bool mvtkit::parseRecords(StringRef Path, const ParseOptions &Options,
         << "cannot read the file: " << Main.getError().message() << '\n';
     return false;
   }
-  Records.saveInputFilename((*Main)->getBufferIdentifier().str());
+  std::string Name = (*Main)->getBufferIdentifier().str();
 
   std::string Start;
   for (const std::string &Macro : Options.Macros)
@@ -200,6 +202,7 @@ bool mvtkit::parseRecords(StringRef Path, const ParseOptions &Options,
   if (!Failed)
     SrcMgr.takeSourceBuffersFrom(Input);
   SrcMgr.setDiagHandler(nullptr);
+  Records.saveInputFilename(Name);
   return !Failed && ErrorsPrinted == ErrorsBefore;
 }
 

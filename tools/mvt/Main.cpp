@@ -49,7 +49,7 @@ Expected<Target> mvtkit::loadTarget(StringRef Name, StringRef Features,
   ParseOptions Options{IncludeDirs.vec(), {}};
   append_range(Options.IncludeDirs, getStandardIncludeDirs());
   RecordKeeper Records;
-  if (!parseRecords(Name, Options, Records))
+  if (ParserGuard Guard(Name); !parseRecords(Name, Options, Records))
     return alreadyReported();
   auto Read = readTable(Records);
   if (!Read)

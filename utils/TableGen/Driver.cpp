@@ -9,6 +9,7 @@
 #include "Tool.h"
 #include "mvtkit/TableGen/Reader.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"
@@ -89,8 +90,12 @@ static Error run() {
   append_range(Options.IncludeDirs, getStandardIncludeDirs());
   // Freeing the records takes longer than most emitters do.
   static RecordKeeper &Records = *new RecordKeeper;
-  if (!parseRecords(InputPath, Options, Records))
+  if (ParserGuard Guard(InputPath); !parseRecords(InputPath, Options, Records))
     return alreadyReported();
+  for (const std::string &File : getParsedFiles())
+    if (sys::fs::equivalent(File, OutputPath))
+      return createStringError("'" + OutputPath +
+                               "' is an input; write the output elsewhere");
   TableGenOutputFiles Output;
   if (TableGen::Emitter::ApplyCallback(Records, Output, "") || ErrorsPrinted)
     return alreadyReported();

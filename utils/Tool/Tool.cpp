@@ -87,6 +87,29 @@ int mvtkit::reportError(Error E) {
   return 1;
 }
 
+static std::string GuardMessage;
+
+ParserGuard::ParserGuard(StringRef Path) {
+  GuardMessage =
+      (Path + ": error: TableGen cannot evaluate this file; look for "
+              "a class that refers to itself, or very deep nesting\n")
+          .str();
+  static char Memory[1 << 16];
+  stack_t Stack = {};
+  Stack.ss_sp = Memory;
+  Stack.ss_size = sizeof(Memory);
+  sigaltstack(&Stack, nullptr);
+  struct sigaction Handler = {};
+  Handler.sa_flags = SA_ONSTACK;
+  Handler.sa_handler = [](int) {
+    (void)!write(STDERR_FILENO, GuardMessage.data(), GuardMessage.size());
+    _exit(1);
+  };
+  sigaction(SIGSEGV, &Handler, &Earlier);
+}
+
+ParserGuard::~ParserGuard() { sigaction(SIGSEGV, &Earlier, nullptr); }
+
 std::vector<std::string> mvtkit::getStandardIncludeDirs() {
   // The build tree is laid out as the installed one is.
   std::string Program = sys::fs::getMainExecutable(ProgramPath, &ProgramPath);

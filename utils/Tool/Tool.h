@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,17 @@ int reportError(llvm::Error E);
 
 /// An error that has been printed already.
 llvm::Error alreadyReported();
+
+/// TableGen's parser recurses without a limit. While one of these lives,
+/// running out of stack is an error in the file at \p Path, and not a crash.
+class ParserGuard {
+public:
+  explicit ParserGuard(llvm::StringRef Path);
+  ~ParserGuard();
+
+private:
+  struct sigaction Earlier;
+};
 
 /// Where the tools find mvtkit/*.td and the built-in tables' sources.
 std::vector<std::string> getStandardIncludeDirs();
