@@ -196,6 +196,7 @@ public:
   /// Frees the slots that were taken since the last call and not referred to;
   /// or with \p Free false, keeps them for good.
   void settleSlots(bool Free = true);
+  void forgetFreeSlots() { FreeSlots.clear(); }
   /// @}
 
   void beginFunction(llvm::Function &Fn);

@@ -120,8 +120,15 @@ bool isImmediate(const llvm::User &U, unsigned I);
 /// or C fixes that it has this type.
 bool isFixedType(Op O, VT Type, bool IsResult);
 
+/// Whether \p I is a hint or a query, which the legalizer can answer itself
+/// rather than keep with glue.
+bool isHint(const llvm::Instruction &I);
+
 /// The type that rules name for \p U.
 llvm::Type *getKeyType(const llvm::User &U, Op O);
+
+/// The alignment of a load, a store, an atomic or a masked form.
+llvm::Align getAlignment(const llvm::Instruction &I);
 
 /// Decides which signatures stay as they are, with glue around them.
 class SignaturePolicy {
@@ -132,6 +139,8 @@ public:
   bool splitsAll() const { return Split; }
   bool keeps(const llvm::Function &F);
   bool keeps(const llvm::CallBase &Call);
+  /// Settles it for a function whose calls do not agree with it yet.
+  void setRewritten(const llvm::Function &F) { Kept[&F] = false; }
 
 private:
   bool Split;

@@ -75,6 +75,8 @@ struct Shape {
   bool isVector() const { return Type.isVector(); }
   bool isScalable() const { return Type.isScalableVector(); }
   bool isCondition() const { return Bits == 1; }
+  /// Whether it is in Memory, or some member is.
+  bool hasSlots() const;
   const Shape &member(unsigned I) const { return *Members[I].S; }
 
   /// The integer with \p N bits in each of the same lanes.
@@ -150,11 +152,17 @@ struct Val::Node {
   /// Earlier results, good while the builder stays in one block.
   struct Memo {
     unsigned Epoch = 0;
-    Val Pin, Zero, Sign;
+    Val Pin;
+    /// The leaf with its lowest Bits extended in some way.
+    Val Extended;
+    unsigned Bits = 0;
+    Extension Kind = Extension::Any;
   } Earlier;
   /// The pieces that a vector was joined from, to be handed back when it is
   /// cut in the same places.
   llvm::ArrayRef<Val> Pieces;
+  /// Likewise the value of illegal type that this was taken apart from.
+  llvm::Value *Glued = nullptr;
 
   explicit Node(const Shape &S) : S(&S) {}
 };

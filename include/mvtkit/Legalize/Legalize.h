@@ -9,6 +9,7 @@
 #include <vector>
 
 namespace llvm {
+class Function;
 class Instruction;
 class Module;
 class Value;
@@ -24,6 +25,8 @@ struct LegalizeOptions {
   bool KeepSignatures = false;
   /// Add each function's "target-features" to the target's own.
   bool FunctionFeatures = false;
+  /// If set, gives a function's features in place of that attribute.
+  std::function<std::string(const llvm::Function &)> GetFeatures;
   /// Called on each instruction of the result whose action is `Custom`. Returns
   /// its replacement, built before it, or null to leave it alone.
   std::function<llvm::Value *(llvm::Instruction &)> LowerCustom;

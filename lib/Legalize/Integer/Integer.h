@@ -14,8 +14,7 @@ namespace mvtkit::lowering {
 /// Lowers an integer operation that is not native.
 Val integerOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 
-/// Performs \p O in the wider integer \p Wide. Returns null where expanding it
-/// at its own width is better.
+/// Performs \p O in the wider integer \p Wide.
 Val promote(Op O, llvm::ArrayRef<Val> Args, const Shape &Result,
             const Shape &Wide);
 /// Performs \p O limb by limb on operands with no spare bits. Returns null for
@@ -26,7 +25,7 @@ Val expand(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 /// Builds one of the simplest operations, on a register, from the others.
 /// Returns null if \p O is not one.
 Val expandBase(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Counts or reorders the bits in a register.
+/// Counts the bits in a register, or reorders those of any integer.
 Val expandBits(Op O, Val X);
 
 Val multiply(Val A, Val B);
@@ -44,7 +43,7 @@ bool hasMultiplier(const Shape &S);
 /// The sum of two limbs, and its carry as 0 or 1.
 Halves addWithCarry(Val A, Val B);
 /// Divides by the loop that suits the width and the table.
-Halves divideUnsigned(Val A, Val B, bool WantRemainder);
+Val divideUnsigned(Val A, Val D, bool Remainder);
 
 /// The narrowest wider register on which \p O is native, or null.
 const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);

@@ -65,6 +65,11 @@ struct WordField {
   Val replace(Val Whole, Val Field) const;
 };
 
+/// Replaces the aligned word at \p A with what \p Update makes of it, through
+/// cmpxchg where the table has one.
+void updateWord(const Shape &Word, const Access &A,
+                llvm::function_ref<Val(Val)> Update);
+
 /// \p Pointer plus the signed \p Count times \p Stride bytes, lane by lane.
 Val advance(Val Pointer, Val Count, uint64_t Stride,
             llvm::GEPNoWrapFlags Flags = llvm::GEPNoWrapFlags::none());
@@ -78,6 +83,7 @@ void lowerMemoryIntrinsic(llvm::CallBase &Call, llvm::ArrayRef<Val> Args);
 
 /// A fresh slot for a value of \p S as it lies in memory.
 Access temporary(const Shape &S);
+llvm::Align slotAlignment(const Shape &S);
 /// The field \p I of the aggregate \p S at \p A.
 Access fieldAccess(const Shape &S, const Access &A, unsigned I);
 const Shape &fieldShape(const Shape &S, unsigned I);

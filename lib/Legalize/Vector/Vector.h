@@ -27,6 +27,8 @@ Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 
+/// Whether \p S, or the integer that stands for it, is in Memory.
+bool isInMemory(const Shape &S);
 /// Whether code for each lane of \p S can be written out, without a loop.
 bool unrolls(const Shape &S);
 /// The slices of a vector that is not in Memory.
@@ -47,6 +49,7 @@ private:
   std::optional<Cells> Slot;
 };
 /// The vector whose lanes \p Lane gives, in order; in a loop unless \p Unroll.
+/// When unrolled, a null lane stays poison.
 Val buildVector(const Shape &S, bool Unroll,
                 llvm::function_ref<Val(Index)> Lane,
                 Builder::State Variables = {});
@@ -88,12 +91,26 @@ Val moveLanes(Val From, const Shape &To, llvm::ArrayRef<int> Mask);
 Val subvector(Val V, unsigned First, unsigned Used, const Shape &To);
 Val concatenate(const Shape &Result, llvm::ArrayRef<Val> Pieces);
 
+/// The vector whose lane I is lane \p From(I) of \p Sources, laid end to end.
+/// Both are indices, and the lane exists.
+Val permute(const Shape &Result, llvm::ArrayRef<Val> Sources,
+            llvm::function_ref<Val(Val)> From);
+/// The number of the first lane that is not zero, or else the index \p Limit.
+Val countTrailingZeroLanes(Val V, Val Limit, const Shape &Result);
+
 /// Lowers an operation that moves lanes about or makes them up. The position in
 /// vector.insert and vector.extract is an immediate.
 Val vectorOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 /// \p Args are as in IR: a start value comes first for fadd and fmul.
 Val reduce(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Lowers a masked memory intrinsic.
+/// The size of a lane in memory.
+unsigned laneBits(const Shape &S);
+/// The access of the lanes of \p S from \p First on, which are whole bytes.
+Access atLane(const Shape &S, const Access &A, unsigned First);
+/// The access that \p Call makes through its operand \p Pointer.
+Access maskedAccess(llvm::CallBase &Call, llvm::ArrayRef<Val> Args,
+                    unsigned Pointer);
+/// Lowers an intrinsic that accesses some lanes of a vector in memory.
 Val lowerMasked(Op O, llvm::CallBase &Call, llvm::ArrayRef<Val> Args,
                 const Shape &Result);
 /// A vector of pointers in \p A makes these a gather and a scatter.

@@ -1,0 +1,171 @@
+//===- Divide.cpp - Choose how to divide; division by constants -----------===//
+
+#include "Integer/Integer.h"
+#include "Vector/Vector.h"
+#include "llvm/Support/DivisionByConstantInfo.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+static bool isSigned(Op O) { return O == Op::sdiv || O == Op::srem; }
+static bool isRemainder(Op O) { return O == Op::urem || O == Op::srem; }
+
+/// Divides by a constant of one limb, a limb at a time, with the reciprocal of
+/// Moeller and Granlund's "Improved division by invariant integers".
+static Val divideByLimb(Val X, const APInt &Divisor, bool Remainder) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  unsigned Width = Limb.Bits, Shift = Divisor.countl_zero();
+  APInt Normal = Divisor << Shift;
+  Val D = B.constant(Limb, Normal);
+  Val Reciprocal = B.constant(
+      Limb,
+      APInt::getAllOnes(2 * Width).udiv(Normal.zext(2 * Width)).trunc(Width));
+
+  LimbArray In(X), Out(S);
+  unsigned Top = In.size() - 1;
+  Val First = binary(Op::udiv, In[Top], Divisor);
+  Out.set(Top, First);
+  Val Rest = (In[Top] - First * Divisor) << Shift;
+  B.forEach(Top, In.unrolls(), &Rest, [&](Index I) {
+    Index At = Index(Top - 1) - I;
+    Val Next = In[At];
+    Val High = Rest | Next >> (Width - Shift), Low = Next << Shift;
+    Halves Product = multiplyWide(High, Reciprocal);
+    Halves Fraction = addWithCarry(Product.Low, Low);
+    Val Q = Product.High + High + Fraction.High + 1;
+    Rest = Low - Q * D;
+    Val TooLarge = ugt(Rest, Fraction.Low);
+    Q = Q - zext(TooLarge, Limb);
+    Rest = select(TooLarge, Rest + D, Rest);
+    Val TooSmall = uge(Rest, D);
+    Out.set(At, Q + zext(TooSmall, Limb));
+    Rest = select(TooSmall, Rest - D, Rest);
+  });
+  return Remainder ? zext(Rest >> Shift, S) : Out.finish(S);
+}
+
+static Val unsignedQuotient(Val X, const APInt &D) {
+  const Shape &S = X.shape();
+  unsigned Active = X.activeBits();
+  if (D.getActiveBits() >= Active)
+    return zext(uge(X, D), S);
+  if (2 * Active < S.Bits) {
+    // The product with a reciprocal of Active + 1 bits fits as it is.
+    unsigned Shift = Active + D.ceilLogBase2();
+    return X * (APInt::getLowBitsSet(S.Bits, Shift).udiv(D) + 1) >> Shift;
+  }
+  auto Magic = UnsignedDivisionByConstantInfo::get(D, S.Bits - Active);
+  Val Q = multiplyWide(X >> Magic.PreShift, S.B.constant(S, Magic.Magic)).High;
+  if (Magic.IsAdd)
+    Q = ((X - Q) >> 1u) + Q;
+  return Q >> Magic.PostShift;
+}
+
+static Val signedQuotient(Val X, const APInt &D) {
+  const Shape &S = X.shape();
+  if (D.abs().isPowerOf2()) {
+    unsigned Shift = D.countr_zero();
+    Val Q = ashr(X + (signFill(X) >> (S.Bits - Shift)), Shift);
+    return D.isNegative() ? -Q : Q;
+  }
+  auto Magic = SignedDivisionByConstantInfo::get(D);
+  Val Q = multiplyWide(X, S.B.constant(S, Magic.Magic), /*Signed=*/true).High;
+  if (Magic.Magic.isNegative() != D.isNegative())
+    Q = D.isNegative() ? Q - X : Q + X;
+  Q = ashr(Q, Magic.ShiftAmount);
+  return Q + (Q >> (S.Bits - 1));
+}
+
+/// Divides the magnitudes with \p Unsigned, and gives the result its sign.
+static Val divideMagnitudes(Op O, Val A, Val B,
+                            function_ref<Val(Val, Val)> Unsigned) {
+  if (!isSigned(O))
+    return Unsigned(A, B);
+  Val SignA = signFill(A), SignB = signFill(B);
+  Val X = (A ^ SignA) - SignA, Y = (B ^ SignB) - SignB;
+  Val R = Unsigned(X, Y);
+  Val Sign = isRemainder(O) ? SignA : SignA ^ SignB;
+  return (R ^ Sign) - Sign;
+}
+
+/// Divides without a loop, or returns null.
+static Val divideByConstant(Op O, Val A, const APInt &D) {
+  const Shape &S = A.shape();
+  Builder &B = S.B;
+  bool Remainder = isRemainder(O);
+  if (D.isZero())
+    return B.poison(S);
+  if (!isSigned(O) && D.isPowerOf2())
+    return Remainder ? A & (D - 1) : A >> D.logBase2();
+
+  Val Q;
+  A = pin(A);
+  if (isSigned(O) &&
+      (D.abs().isPowerOf2() || (S.isLeaf() && S.Bits > 2 && hasMultiplier(S))))
+    Q = signedQuotient(A, D);
+  else if (!hasMultiplier(S))
+    return {};
+  else if (isSigned(O))
+    return divideMagnitudes(O, A, B.constant(S, D), [&](Val X, Val) {
+      return binary(Remainder ? Op::urem : Op::udiv, X, D.abs());
+    });
+  else if (!S.isLeaf() && D.isIntN(S.limb().Bits))
+    return divideByLimb(A, D.trunc(S.limb().Bits), Remainder);
+  else if (S.K != Shape::Memory)
+    Q = unsignedQuotient(A, D);
+  else
+    return {};
+  return Remainder ? A - Q * D : Q;
+}
+
+Val lowering::divide(Op O, Val A, Val B) {
+  const Shape &S = A.shape();
+  Builder &Build = S.B;
+  bool Remainder = isRemainder(O);
+  Op Unsigned = Remainder ? Op::urem : Op::udiv;
+  unsigned Active = std::max(A.activeBits(), B.activeBits());
+  if (!S.isLeaf()) {
+    // Use only the limbs that hold something. A signed dividend gets a spare
+    // bit, since the narrow division must not overflow.
+    if (isSigned(O) && Active < S.Bits)
+      return binary(Unsigned, A, B);
+    unsigned Needed = alignTo(
+        isSigned(O) ? std::max(A.significantBits() + 1, B.significantBits())
+                    : std::max(Active, 1u),
+        S.limb().Bits);
+    if (Needed < S.Bits) {
+      const Shape &Narrow = S.withBits(Needed);
+      Val X = resize(A, Narrow);
+      return resize(binary(O, X, resize(B, Narrow)), S, getInfo(O).Extension);
+    }
+  }
+  if (std::optional<APInt> D = B.constant())
+    if (Val V = divideByConstant(O, A, *D))
+      return V;
+
+  if (S.isLeaf()) {
+    if (const Shape *Wide = findWiderRegister(O, S, S.Bits))
+      return promote(O, {A, B}, S, *Wide);
+    Op Quotient = isSigned(O) ? Op::sdiv : Op::udiv;
+    if (Remainder && Build.can(Quotient, S)) {
+      A = pin(A);
+      return A - binary(Quotient, A, B) * B;
+    }
+    if (isSigned(O) && Build.can(Op::udiv, S))
+      return divideMagnitudes(
+          O, pin(A), B, [&](Val X, Val Y) { return binary(Unsigned, X, Y); });
+  }
+  if (S.isVector())
+    return byLanes(O, {A, B}, S);
+  if (Val V = callIntegerRoutine(O, {A, B}, /*Unasked=*/!S.isLeaf()))
+    return V;
+  return Build.callHelper(getInfo(O).Name + "." + S.Type.getName(), {A, B}, S,
+                          [O](ArrayRef<Val> X) {
+                            return divideMagnitudes(
+                                O, X[0], X[1], [O](Val N, Val D) {
+                                  return divideUnsigned(N, D, isRemainder(O));
+                                });
+                          });
+}

@@ -1,0 +1,313 @@
+//===- Limbs.cpp - Operations on integers of several limbs ----------------===//
+//
+// Each algorithm is written over a LimbArray, and so gives straight code for
+// limbs in registers and loops for limbs in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Integer/Integer.h"
+#include "mvtkit/Target/IROperation.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// Beyond this many limbs, a variable shift goes through memory.
+constexpr unsigned MaxSelectedLimbs = 4;
+
+LimbArray::LimbArray(const Shape &Limb, unsigned Count, bool InMemory)
+    : B(Limb.B), Count(Count) {
+  if (InMemory)
+    Slot = Cells::allocate(Limb, Count);
+  else
+    Handles.resize(Count);
+}
+
+LimbArray::LimbArray(Val V, bool InMemory)
+    : B(V.builder()), Count(V.shape().numLimbs()) {
+  if (V.shape().K == Shape::Memory) {
+    Slot.emplace(B.word(), slotOf(V));
+    return;
+  }
+  Handles.assign(V.isLeaf() ? ArrayRef(V) : V.members());
+  if (InMemory) {
+    Slot = Cells::allocate(V.shape().limb(), Count);
+    for (unsigned I = 0; I != Count; ++I)
+      Slot->set(I, Handles[I]);
+  }
+}
+
+Val LimbArray::operator[](Index I) const {
+  return Slot ? Slot->get(I) : Handles[I.Offset];
+}
+
+void LimbArray::set(Index I, Val Limb) {
+  if (Slot)
+    Slot->set(I, Limb);
+  else
+    Handles[I.Offset] = Limb;
+}
+
+void LimbArray::fill(Index First, unsigned N, function_ref<Val(Index)> Limb,
+                     Builder::State Variables) {
+  B.forEach(N, unrolls(), Variables, [&](Index I) { set(First + I, Limb(I)); });
+}
+
+Val LimbArray::finish(const Shape &S) const {
+  if (S.K == Shape::Memory)
+    return B.leaf(S, Slot->slot().value());
+  SmallVector<Val, 8> Limbs;
+  for (unsigned I = 0, N = S.numLimbs(); I != N; ++I)
+    Limbs.push_back((*this)[I]);
+  return B.compose(S, Limbs);
+}
+
+/// The value of \p S whose limbs \p Limb gives, from the lowest up.
+static Val generate(const Shape &S, function_ref<Val(Index)> Limb,
+                    Builder::State Variables = {}) {
+  LimbArray Out(S);
+  Out.fill(0, Out.size(), Limb, Variables);
+  return Out.finish(S);
+}
+
+const Shape &lowering::countShape(const Shape &S) {
+  unsigned Bits = bit_width(S.Bits);
+  return S.K != Shape::Sliced && Bits <= S.limb().Bits ? S.limb()
+                                                       : S.withBits(Bits);
+}
+
+Halves lowering::addWithCarry(Val A, Val B) {
+  const Shape &S = A.shape();
+  if (A.isZero() || B.isZero() ||
+      std::max(A.activeBits(), B.activeBits()) < S.Bits)
+    return {A + B, S.B.constant(S, 0)};
+  if (B->Pinned && !A->Pinned)
+    std::swap(A, B);
+  A = pin(A);
+  Val Sum = pin(A + B);
+  return {Sum, zext(ult(Sum, A), S)};
+}
+
+static Halves subtractWithBorrow(Val A, Val B) {
+  if (B.isZero())
+    return {A, B};
+  A = pin(A);
+  B = pin(B);
+  return {A - B, zext(ult(A, B), A.shape())};
+}
+
+static Val addOrSubtract(Op O, Val X, Val Y) {
+  const Shape &S = X.shape();
+  LimbArray A(X), B(Y);
+  auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
+  Val Carry = S.B.constant(S.limb(), 0);
+  auto Limb = [&](Index I) {
+    if (I.is(A.size() - 1))
+      return binary(O, binary(O, A[I], B[I]), Carry);
+    Halves First = Step(A[I], B[I]);
+    Halves Second = Step(First.Low, Carry);
+    Carry = First.High | Second.High;
+    return Second.Low;
+  };
+  return generate(S, Limb, &Carry);
+}
+
+static Val compareLimbs(Op O, Val X, Val Y) {
+  const Shape &Limb = X.shape().limb();
+  Builder &Build = Limb.B;
+  LimbArray A(X), B(Y);
+  auto P = CmpInst::Predicate(getInfo(O).Predicate);
+  if (ICmpInst::isEquality(P)) {
+    Val Difference = Build.constant(Limb, 0);
+    Build.forEach(A.size(), A.unrolls(), &Difference,
+                  [&](Index I) { Difference = Difference | (A[I] ^ B[I]); });
+    return compare(O, Difference, 0);
+  }
+
+  // A higher limb overrules the lower ones unless it is equal.
+  Val Holds = Build.constant(Limb.condition(), CmpInst::isTrueWhenEqual(P));
+  auto Step = [&](Index I, CmpInst::Predicate Q) {
+    if (std::optional<APInt> Known = Holds.constant()) {
+      Holds = compare(getOp(Known->isOne() ? CmpInst::getNonStrictPredicate(Q)
+                                           : CmpInst::getStrictPredicate(Q)),
+                      A[I], B[I]);
+      return;
+    }
+    Val Left = pin(A[I]), Right = pin(B[I]);
+    Val Same = eq(Left, Right);
+    Holds = select(Same, Holds,
+                   compare(getOp(CmpInst::getStrictPredicate(Q)), Left, Right));
+  };
+  Build.forEach(A.size() - 1, A.unrolls(), &Holds,
+                [&](Index I) { Step(I, ICmpInst::getUnsignedPredicate(P)); });
+  Step(A.size() - 1, P);
+  return Holds;
+}
+
+Val lowering::funnel(bool Left, Val High, Val Low, Val Amount) {
+  const Shape &S = High.shape();
+  if (Left ? Low.isZero() : High.isZero())
+    return Left ? High << Amount : Low >> Amount;
+  if (Op O = Left ? Op::fshl : Op::fshr; S.B.has(O, S) && !Amount.isZero())
+    return S.B.op(O, {High, Low, Amount});
+  if (std::optional<APInt> C = Amount.constant()) {
+    unsigned N = C->getLimitedValue(S.Bits);
+    if (!Left)
+      N = S.Bits - N;
+    Val Upper = High << N;
+    return Upper | Low >> (S.Bits - N);
+  }
+  // The other side moves in two steps, since one could be of the full width.
+  Val Rest = isPowerOf2_32(S.Bits)
+                 ? Amount ^ int64_t(S.Bits - 1)
+                 : S.B.constant(Amount.shape(), S.Bits - 1) - Amount;
+  Val Upper = Left ? High << Amount : High << 1u << Rest;
+  return Upper | (Left ? Low >> 1u >> Rest : Low >> Amount);
+}
+
+/// Shifts by reading the limbs from an offset in a longer array.
+static Val shiftInMemory(Op O, Val X, Val Fill, Val Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  bool Left = O == Op::shl;
+  LimbArray In(X);
+  unsigned N = In.size();
+  LimbArray Padded(Limb, 2 * N, /*InMemory=*/true);
+  B.forEach(N, In.unrolls(), {}, [&](Index I) {
+    Padded.set(I + (Left ? N : 0), In[I]);
+    Padded.set(I + (Left ? 0 : N), Fill);
+  });
+  // A poison amount must not lead outside the array.
+  Amount = binary(Op::umin, freeze(Amount), int64_t(S.Bits - 1));
+  Val Whole = binary(Op::udiv, Amount, int64_t(Limb.Bits));
+  Val Bits = zext(Amount - Whole * int64_t(Limb.Bits), Limb);
+  Index Skip = zext(Whole, B.index());
+  Index First = Left ? Index(N - 1) - Skip : Skip;
+  Val Low = Padded[First];
+  auto Next = [&](Index I) {
+    Val High = Padded[First + I + 1];
+    return funnel(Left, High, std::exchange(Low, High), Bits);
+  };
+  return generate(S, Next, &Low);
+}
+
+static Val shiftLimbs(Op O, Val X, Val Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  bool Left = O == Op::shl;
+  unsigned N = S.numLimbs(), Width = Limb.Bits;
+  std::optional<APInt> Known = Amount.constant();
+  if (Known && Known->uge(S.Bits))
+    return B.poison(S);
+  if (!Known || Known->urem(Width) || O == Op::ashr)
+    X = pin(X);
+  Amount = pin(zext(Amount, countShape(S)));
+  Val Fill =
+      O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
+  if (S.K == Shape::Memory && Known && *Known == S.Bits - 1 && O == Op::ashr)
+    return generate(S, [&](Index) { return Fill; });
+  if (S.K == Shape::Memory || (!Known && N > MaxSelectedLimbs && !S.isVector()))
+    return shiftInMemory(O, X, Fill, Amount);
+
+  // Decide which steps of whole limbs to take, and keep the bits that are left.
+  SmallVector<std::pair<unsigned, Val>, 4> Steps;
+  unsigned Skip = Known ? Known->getZExtValue() / Width : 0;
+  if (Known)
+    Amount = B.constant(Limb, Known->urem(Width));
+  for (unsigned Step = bit_floor(N - 1); !Known && Step; Step /= 2) {
+    int64_t Bits = Step * Width;
+    if (isPowerOf2_32(Width)) {
+      Steps.push_back({Step, ne(Amount & Bits, 0)});
+    } else {
+      Steps.push_back({Step, uge(Amount, Bits)});
+      Amount = select(Steps.back().second, Amount - Bits, Amount);
+    }
+  }
+  Amount = zext(Amount, Limb);
+  if (isPowerOf2_32(Width))
+    Amount = Amount & int64_t(Width - 1);
+
+  // Number the limbs in the direction of the shift's source.
+  SmallVector<Val, 8> Limbs(X.members());
+  if (Left)
+    std::reverse(Limbs.begin(), Limbs.end());
+  for (unsigned I = 0; I != N; ++I) {
+    unsigned From = I + Skip;
+    if (From + 1 >= N)
+      Limbs[I] = From >= N ? Fill : shift(O, Limbs[From], Amount);
+    else
+      Limbs[I] = Left ? funnel(true, Limbs[From], Limbs[From + 1], Amount)
+                      : funnel(false, Limbs[From + 1], Limbs[From], Amount);
+  }
+  for (auto [Step, Taken] : Steps)
+    for (unsigned I = 0; I != N; ++I)
+      Limbs[I] = select(Taken, I + Step < N ? Limbs[I + Step] : Fill, Limbs[I]);
+  if (Left)
+    std::reverse(Limbs.begin(), Limbs.end());
+  return B.compose(S, Limbs);
+}
+
+Val lowering::countZeros(Op O, Val X, bool NonZero) {
+  Builder &B = X.builder();
+  return B.op(O, {X, B.constant(B.integer(1), NonZero)});
+}
+
+static Val countLimbs(Op O, ArrayRef<Val> Args) {
+  const Shape &S = Args[0].shape(), &Counter = countShape(S);
+  Builder &B = S.B;
+  LimbArray In(O == Op::ctpop ? Args[0] : pin(Args[0]));
+  Val Count = B.constant(Counter, 0);
+  if (O == Op::ctpop) {
+    B.forEach(In.size(), In.unrolls(), &Count, [&](Index I) {
+      if (Val Limb = In[I]; !Limb.isZero())
+        Count = Count + zext(B.op(O, Limb), Counter);
+    });
+    return zext(Count, S);
+  }
+  // Find the limb that is not zero and nearest the end, then count once.
+  auto Inwards = [&](Index I) {
+    return In[O == Op::ctlz ? I : Index(In.size() - 1) - I];
+  };
+  Val Found = Inwards(0);
+  B.forEach(In.size() - 1, In.unrolls(), {&Count, &Found}, [&](Index I) {
+    Val Limb = Inwards(I + 1), Empty = eq(Limb, 0);
+    Found = select(Empty, Found, Limb);
+    Count = select(Empty, Count + int64_t(Limb.bits()), 0);
+  });
+  return zext(Count + zext(B.op(O, {Found, Args[1]}), Counter), S);
+}
+
+Val lowering::limbOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  switch (O) {
+  case Op::and_:
+  case Op::or_:
+  case Op::xor_: {
+    LimbArray A(Args[0]), B(Args[1]);
+    return generate(Result, [&](Index I) { return binary(O, A[I], B[I]); });
+  }
+  case Op::add:
+  case Op::sub:
+    return addOrSubtract(O, Args[0], Args[1]);
+  case Op::shl:
+  case Op::lshr:
+  case Op::ashr:
+    return shiftLimbs(O, Args[0], Args[1]);
+  case Op::ctpop:
+  case Op::ctlz:
+  case Op::cttz:
+    return countLimbs(O, Args);
+  case Op::bswap:
+  case Op::bitreverse: {
+    if (O == Op::bswap && Result.limb().Bits % 8)
+      return {};
+    LimbArray In(Args[0]);
+    return generate(Result, [&](Index I) {
+      return Result.B.op(O, In[Index(In.size() - 1) - I]);
+    });
+  }
+  default:
+    return getInfo(O).Kind == OpKind::Compare
+               ? compareLimbs(O, Args[0], Args[1])
+               : Val();
+  }
+}

@@ -1,0 +1,217 @@
+//===- LongDivision.cpp - The bodies of the division helpers --------------===//
+
+#include "Integer/Integer.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// Up to this many limbs, division without a divider works on whole values.
+constexpr unsigned MaxSerialLimbs = 4;
+
+namespace {
+struct Division {
+  Val Quotient, Remainder;
+};
+} // namespace
+
+static bool dividesHalves(const Shape &Limb) {
+  return Limb.B.can(Op::udiv, Limb) && hasMultiplier(Limb) &&
+         Limb.Bits % 2 == 0;
+}
+
+/// Shift and subtract, with one step for each bit of the quotient.
+static Division divideSerially(Val A, Val D) {
+  const Shape &S = A.shape(), &Counter = countShape(S);
+  Builder &B = S.B;
+  Val Q = B.constant(S, 0);
+  B.when(uge(A, D), {&Q, &A}, [&] {
+    Val Gap = resize(countZeros(Op::ctlz, D), Counter);
+    Gap = Gap - resize(countZeros(Op::ctlz, A), Counter);
+    D = D << Gap;
+    B.repeat({&Q, &A, &D, &Gap}, [&] {
+      Q = Q << 1u;
+      B.when(uge(A, D), {&Q, &A}, [&] {
+        A = A - D;
+        Q = Q | 1;
+      });
+      D = D >> 1u;
+      return ne(std::exchange(Gap, Gap - 1), 0);
+    });
+  });
+  return {Q, A};
+}
+
+/// Divides two limbs by a larger one than \p High, whose top bit is set.
+static Division divideTwoByOne(Val High, Val Low, Val D) {
+  const Shape &S = D.shape();
+  Builder &B = S.B;
+  if (!dividesHalves(S)) {
+    // The quotient's bits enter Low as the dividend's leave it.
+    B.forEach(S.Bits, /*Unroll=*/false, {&High, &Low}, [&](Index) {
+      Val Overflows = slt(High, 0);
+      High = High << 1u;
+      High = High | Low >> (S.Bits - 1);
+      Low = Low << 1u;
+      B.when(Overflows | uge(High, D), {&High, &Low}, [&] {
+        High = High - D;
+        Low = Low | 1;
+      });
+    });
+    return {Low, High};
+  }
+  // Two digits of half a limb. The estimate of each is at most two too large.
+  unsigned Half = S.Bits / 2;
+  APInt Mask = APInt::getLowBitsSet(S.Bits, Half);
+  Val Upper = D >> Half, Lower = D & Mask, Quotient = B.constant(S, 0);
+  for (Val Digit : {Low >> Half, Low & Mask}) {
+    Val Q = binary(Op::udiv, High, Upper), Owed = Q * Lower;
+    High = (High - Q * Upper) << Half | Digit;
+    auto Correct = [&] {
+      Q = Q - 1;
+      High = High + D;
+    };
+    B.when(ult(High, Owed), {&Q, &High}, [&] {
+      Correct();
+      Val InRange = uge(High, D);
+      B.when(InRange & ult(High, Owed), {&Q, &High}, Correct);
+    });
+    High = High - Owed;
+    Quotient = Quotient << Half | Q;
+  }
+  return {Quotient, High};
+}
+
+static Division divideTwoLimbs(Val A, Val D) {
+  const Shape &S = A.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  Val Q = B.constant(S, 0), R = A, Zero = B.constant(Limb, 0);
+  auto ByOneLimb = [&] {
+    Val Upper = binary(Op::udiv, A[1], D[0]), Rest = A[1] - Upper * D[0];
+    Val Shift = countZeros(Op::ctlz, D[0], /*NonZero=*/true);
+    Val High = funnel(true, Rest, A[0], Shift), Low = A[0] << Shift;
+    Division Step = divideTwoByOne(High, Low, D[0] << Shift);
+    Q = B.compose(S, {Step.Quotient, Upper});
+    R = zext(Step.Remainder >> Shift, S);
+  };
+  // The divisor's leading bits give a quotient that is at most one too large.
+  // Take one off, and see whether another fits.
+  auto ByTwoLimbs = [&] {
+    Val Shift = countZeros(Op::ctlz, D[1], /*NonZero=*/true), Halved = A >> 1u;
+    Val Guess =
+        divideTwoByOne(Halved[1], Halved[0], funnel(true, D[1], D[0], Shift))
+            .Quotient;
+    Guess = Guess >> (B.constant(Limb, Limb.Bits - 1) - Shift);
+    Guess = Guess - zext(ne(Guess, 0), Limb);
+    R = A - zext(Guess, S) * D;
+    B.when(uge(R, D), {&Guess, &R}, [&] {
+      Guess = Guess + 1;
+      R = R - D;
+    });
+    Q = B.compose(S, {Guess, Zero});
+  };
+  B.when(uge(A, D), {&Q, &R},
+         [&] { B.when(eq(D[1], 0), {&Q, &R}, ByOneLimb, ByTwoLimbs); });
+  return {Q, R};
+}
+
+/// One more than the index of the highest limb that is not zero; at least 1.
+static Val lengthOf(const LimbArray &X, Builder &B) {
+  Val Length = B.constant(B.index(), X.size() + 1);
+  B.repeat(&Length, [&] {
+    Length = Length - 1;
+    Val Empty = eq(X[Index(Length) - 1], 0);
+    return Empty & ne(Length, 1);
+  });
+  return Length;
+}
+
+/// Knuth's algorithm D, on limbs in memory.
+static Val divideLimbs(Val X, Val Y, bool Remainder) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  unsigned N = S.numLimbs();
+  LimbArray A(X, true), D(Y, true);
+  LimbArray U(Limb, N + 1, true), V(Limb, N, true), Q(Limb, N, true);
+  Val Zero = B.constant(Limb, 0);
+  Val Length = lengthOf(D, B), Used = lengthOf(A, B);
+  Index Top = Index(Length) - 1;
+
+  // Shift both until the divisor's top bit is set.
+  Val Shift = countZeros(Op::ctlz, D[Top], /*NonZero=*/true);
+  Val BelowA = Zero, BelowD = Zero;
+  B.forEach(N, false, {&BelowA, &BelowD}, [&](Index I) {
+    Val LimbA = A[I], LimbD = D[I];
+    U.set(I, funnel(true, LimbA, std::exchange(BelowA, LimbA), Shift));
+    V.set(I, funnel(true, LimbD, std::exchange(BelowD, LimbD), Shift));
+    Q.set(I, Zero);
+  });
+  U.set(N, funnel(true, Zero, BelowA, Shift));
+  Val Leading = V[Top];
+
+  auto Step = [&](Index I) {
+    Index J = Index(Used - Length) - I;
+    Val Head = U[J + Length], Guess = B.constant(Limb, -1), Carry = Zero;
+    B.when(ult(Head, Leading), &Guess,
+           [&] { Guess = divideTwoByOne(Head, U[J + Top], Leading).Quotient; });
+    B.forEach(Length, false, &Carry, [&](Index K) {
+      Halves Product = multiplyWide(V[K], Guess);
+      Halves Owed = addWithCarry(Product.Low, Carry);
+      Val Before = U[J + K];
+      U.set(J + K, Before - Owed.Low);
+      Carry = Product.High + Owed.High;
+      Carry = Carry + zext(ult(Before, Owed.Low), Limb);
+    });
+    // The guess is at most two too large: add the divisor back while negative.
+    Head = Head - Carry;
+    auto AddBack = [&] {
+      Val Up = Zero;
+      B.forEach(Length, false, &Up, [&](Index K) {
+        Val Before = U[J + K];
+        Halves First = addWithCarry(Before, V[K]);
+        Halves Second = addWithCarry(First.Low, Up);
+        U.set(J + K, Second.Low);
+        Up = First.High | Second.High;
+      });
+      Guess = Guess - 1;
+      Head = Head + Up;
+      return ne(Head, 0);
+    };
+    B.when(ne(Head, 0), &Guess, [&] { B.repeat({&Guess, &Head}, AddBack); });
+    U.set(J + Length, Zero);
+    Q.set(J, Guess);
+  };
+  B.when(uge(Used, Length), {},
+         [&] { B.forEach(Index(Used - Length) + 1, false, {}, Step); });
+  if (Remainder)
+    Q.fill(0, N, [&](Index I) {
+      Val Low = U[I];
+      return funnel(false, U[I + 1], Low, Shift);
+    });
+  return Q.finish(S);
+}
+
+Val lowering::divideUnsigned(Val A, Val D, bool Remainder) {
+  const Shape &S = A.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  unsigned N = S.numLimbs();
+  bool Hardware = dividesHalves(Limb);
+  if (N > (Hardware ? 2 : MaxSerialLimbs))
+    return divideLimbs(A, D, Remainder);
+  auto InFull = [&] {
+    Division Both =
+        N == 2 && Hardware ? divideTwoLimbs(A, D) : divideSerially(A, D);
+    return Remainder ? Both.Remainder : Both.Quotient;
+  };
+  if (N == 1)
+    return InFull();
+  // Wide types mostly hold small numbers.
+  Val Result = B.poison(S);
+  B.when(
+      eq((A | D) >> Limb.Bits, 0), &Result,
+      [&] {
+        Result = zext(binary(Remainder ? Op::urem : Op::udiv, A[0], D[0]), S);
+      },
+      [&] { Result = InFull(); });
+  return Result;
+}

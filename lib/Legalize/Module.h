@@ -1,0 +1,86 @@
+//===- Module.h - The state of one run over a module ----------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_MODULE_H
+#define MVTKIT_LIB_LEGALIZE_MODULE_H
+
+#include "Memory/Memory.h"
+#include "Signature.h"
+#include "llvm/ADT/StringMap.h"
+#include <deque>
+#include <map>
+
+namespace mvtkit::lowering {
+
+/// A function whose body is yet to be legalized, or built.
+struct Job {
+  llvm::Function *Fn;
+  Builder *B;
+  /// Where the signature changed: the emptied function whose arguments the body
+  /// still uses.
+  llvm::Function *Former = nullptr;
+  /// For a helper, what builds its body.
+  std::function<Val(llvm::ArrayRef<Val>)> Body;
+};
+
+class ModuleLegalizer {
+public:
+  ModuleLegalizer(llvm::Module &M, const Target &T,
+                  const LegalizeOptions &Options)
+      : M(M), T(T), Options(Options), Policy(T, Options) {}
+
+  llvm::Expected<bool> run();
+
+  llvm::Module &M;
+  const Target &T;
+  const LegalizeOptions &Options;
+  SignaturePolicy Policy;
+  /// The instruction at hand, for errors.
+  const llvm::Instruction *Current = nullptr;
+
+  /// The builder with the module's own features and the vscale of \p B.
+  Builder &signatureBuilder(const Builder &B) { return builder("", B.VScale); }
+  const Signature &signature(Builder &B, llvm::FunctionType *Type, bool Keep);
+  /// Reports, and returns false, if a value of \p Type is over the size limit.
+  bool admits(Builder &B, llvm::Type *Type);
+
+  /// The helper with this name for the function that \p B is in; null at first.
+  llvm::Function *&helper(Builder &B, const llvm::Twine &Name);
+  /// Gives \p Fn its legal signature and queues its body. Returns the function
+  /// that takes its place.
+  llvm::Function *enqueue(Job J);
+
+  /// A private constant global that holds \p C.
+  Access constantData(Builder &B, llvm::Constant *C);
+  /// Some store now reads the bytes around it, or those that it writes.
+  void noteReadsWhatItWrites() { ReadsWhatItWrites = true; }
+
+  /// Records the first error.
+  void fail(const llvm::Twine &Why);
+  bool failed() const { return Error.has_value(); }
+
+private:
+  Builder &builder(llvm::StringRef Features, unsigned VScale);
+  Builder &builderFor(const llvm::Function &Fn);
+  bool lowerCustom(const Job &J);
+  void allowReadsOfWrittenMemory();
+  void removeUnused();
+
+  llvm::StringMap<Target> Targets;
+  std::map<std::pair<const Target *, unsigned>, Builder> Builders;
+  std::map<std::tuple<Builder *, llvm::FunctionType *, bool>, Signature>
+      Signatures;
+  std::map<std::tuple<Builder *, void *, std::string>, llvm::Function *>
+      Helpers;
+  llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> Data;
+  std::deque<Job> Jobs;
+  llvm::Function *CurrentFunction = nullptr;
+  std::optional<Finding> Error;
+  bool ReadsWhatItWrites = false;
+};
+
+/// Legalizes or builds the body of one function. Returns whether it changed.
+bool runJob(ModuleLegalizer &Owner, const Job &J);
+
+} // namespace mvtkit::lowering
+
+#endif // MVTKIT_LIB_LEGALIZE_MODULE_H
