@@ -7,18 +7,19 @@ using namespace llvm;
 using namespace mvtkit;
 
 static_assert(VT::MaxIntegerBits == IntegerType::MAX_INT_BITS);
-static_assert(Type::ScalableVectorTyID == Type::FixedVectorTyID + 1);
 
 constexpr TypeMap::EncodingTable TypeMap::Encodings = [] {
   EncodingTable Table{};
   auto Set = [&](Type::TypeID ID, VT T, uint32_t DataMask = 0) {
-    Table[ID] = {uint32_t(T.getRawBits()), DataMask};
+    Table[ID] = {uint32_t(T.getRawBits()), DataMask, 0};
   };
 #define MVTKIT_PRIMITIVE_TYPE(NAME, ID) Set(Type::ID, VT::NAME);
 #include "mvtkit/ValueTypes/ValueTypes.inc"
   Set(Type::IntegerTyID, VT::make(VT::Kind::Integer, 0), ~0U);
   Set(Type::PointerTyID, VT::getPointerVT(0), ~0U);
   Set(Type::ScalableVectorTyID, VT::fromRawBits(VT::ScalableBit));
+  Table[Type::FixedVectorTyID].IsVector = UINTPTR_MAX;
+  Table[Type::ScalableVectorTyID].IsVector = UINTPTR_MAX;
   return Table;
 }();
 

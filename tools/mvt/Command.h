@@ -44,6 +44,9 @@ llvm::Expected<Target> loadTarget(llvm::StringRef Name,
                                   llvm::StringRef Features,
                                   llvm::ArrayRef<std::string> IncludeDirs = {});
 
+/// Reads a type by its name or as IR writes it.
+llvm::Expected<VT> parseTypeArgument(llvm::StringRef Text);
+
 /// `--target`, `--features` and `-I`.
 struct TargetOptions {
   explicit TargetOptions(Command &C);

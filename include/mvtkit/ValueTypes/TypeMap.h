@@ -30,16 +30,16 @@ public:
     // Scalars and vectors come in no order that a processor could predict, so
     // this picks addresses to load from instead of branching.
     uint64_t ID = Ty->getTypeID();
-    bool IsVector = ID - llvm::Type::FixedVectorTyID < 2;
-    const llvm::Type *const *Elements[] = {&Ty, Ty->subtype_begin()};
-    const llvm::Type *Element = *Elements[IsVector];
+    uintptr_t IsVector = Encodings[ID].IsVector;
+    const llvm::Type *Element =
+        pick(IsVector, *pick(IsVector, Ty->subtype_begin(), &NoElement), Ty);
     if (LLVM_UNLIKELY(Element->isTargetExtTy()))
       return getTargetExtVT(Ty);
-    const unsigned *Lanes[] = {&NoLanes, Fields::getLanes(Ty)};
+    uint64_t Lanes = *pick(IsVector, Fields::getLanes(Ty), &NoLanes);
     const Encoding &Scalar = Encodings[Element->getTypeID()];
-    return VT::fromRawBits(
-        Scalar.Bits | (Fields::getData(Element) & Scalar.DataMask) |
-        Encodings[ID].Bits | uint64_t(*Lanes[IsVector]) << VT::LaneShift);
+    return VT::fromRawBits(Scalar.Bits |
+                           (Fields::getData(Element) & Scalar.DataMask) |
+                           Encodings[ID].Bits | Lanes << VT::LaneShift);
   }
 
 private:
@@ -58,10 +58,20 @@ private:
   /// What a TypeID contributes to a VT, and how much of the type's own data.
   struct Encoding {
     uint32_t Bits, DataMask;
+    /// All ones or zero.
+    uintptr_t IsVector;
   };
   using EncodingTable = std::array<Encoding, llvm::Type::TargetExtTyID + 1>;
   static const EncodingTable Encodings;
   static constexpr unsigned NoLanes = 0;
+  static constexpr llvm::Type *NoElement = nullptr;
+  /// `Mask ? A : B`, in a form that compilers do not turn into a branch.
+  template <class T>
+  static const T *pick(uintptr_t Mask, const T *A, const T *B) {
+    return reinterpret_cast<const T *>(
+        (reinterpret_cast<uintptr_t>(A) & Mask) |
+        (reinterpret_cast<uintptr_t>(B) & ~Mask));
+  }
   static VT getTargetExtVT(const llvm::Type *Ty);
 
   struct Slot {
