@@ -1,1 +1,1 @@
-mvtkit_add_layer(CodeGen MVTKit::ValueTypes)
+mvtkit_add_layer(CodeGen MVTKit::Target)

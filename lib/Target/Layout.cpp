@@ -101,8 +101,13 @@ public:
       Split = {{Below.Part, Below.Lanes, Below.Limbs, Lanes / Below.Lanes}};
       append_range(Split, cover(Lanes % Below.Lanes, Preference));
     }
-    if (Preference == VectorPreference::Widen && !Padded.empty())
+    if (Preference == VectorPreference::Widen && !Padded.empty()) {
+      // Widening adds lanes, and makes them no wider if that can be helped.
+      for (const Run &R : make_range(Above, Slices.end()))
+        if (R.Part.getScalarType() == Element)
+          return {{R.Part, Lanes, 1, 1}};
       return Padded;
+    }
     if (Preference == VectorPreference::Split && !Scalable)
       return Split.empty() ? Scalars : Split;
 
@@ -151,7 +156,7 @@ private:
     // A register with tighter lanes has the operations of that width, and
     // needs no extensions.
     return none_of(Candidates, [&](const Run &R) {
-      return R.Lanes > Slice.Lanes && IsTighter(R);
+      return R.Lanes > Slice.Lanes && IsTighter(R) && isWanted(R, Candidates);
     });
   }
 

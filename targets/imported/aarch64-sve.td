@@ -27,7 +27,7 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
         ScalableBFloats)>,
   ];
   let Preferences = [
-    Prefer<Widen, [v1i8, v1i16, v1i32, v1f32]>,
+    Prefer<Widen, [v1i8, v1i16, v1i32, v1f32, nxv1i8, nxv1i16, nxv1i32]>,
     Prefer<PromoteLanes, [v2i8, v4i8, v2i16]>,
     Prefer<Scalarize, [v128i2, v256i2, v64i4, v128i4]>,
   ];

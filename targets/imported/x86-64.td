@@ -22,8 +22,7 @@ def LlvmX8664Table : Target<"llvm-x86-64"> {
     RegisterFile<"VR128", !listconcat(IntVectors, FloatVectors, [f128])>,
   ];
   let Preferences = [
-    Prefer<Split, [v2f16, v4f16]>,
-    Prefer<Scalarize, [v128i2, v256i2, v64i4, v128i4]>,
+    Prefer<Scalarize, [v128i2, v256i2, v64i4, v128i4, v2f16, v4f16]>,
   ];
   let Rules = [
     Legal<[umul_lohi, smul_lohi], !listconcat(Ints, [v16i8, v8i16, v4i32])>,

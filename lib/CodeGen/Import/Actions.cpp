@@ -1,0 +1,137 @@
+//===- Actions.cpp - What a live backend does with an operation -----------===//
+//
+// A table's action is about an IR operation, and LLVM's is about a node. The
+// two differ where a backend reaches the operation through another node.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Actions.h"
+#include "../Domains.h"
+#include "mvtkit/CodeGen/Bridges.h"
+#include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+
+using namespace llvm;
+using namespace mvtkit;
+
+/// The nodes that a backend may implement instead of the operation's own.
+static SmallVector<unsigned, 2> getStandIns(Op O) {
+  switch (O) {
+  case Op::icmp:
+  case Op::fcmp:
+  case Op::select:
+    return {ISD::SELECT_CC};
+  case Op::mul:
+    return {ISD::UMUL_LOHI, ISD::SMUL_LOHI};
+  case Op::umul_lohi:
+    return {ISD::MULHU};
+  case Op::smul_lohi:
+    return {ISD::MULHS};
+  case Op::udiv:
+  case Op::urem:
+    return {ISD::UDIVREM};
+  case Op::sdiv:
+  case Op::srem:
+    return {ISD::SDIVREM};
+  default:
+    return {};
+  }
+}
+
+/// SelectionDAG calls a node Legal unless it is told otherwise, and no backend
+/// tells it of the nodes that its own front ends never make.
+static bool isLegalOnlyByOmission(Op O, VT Type) {
+  const OpInfo &Info = getInfo(O);
+  if (Type.getScalarType() == VT::i1 &&
+      (Info.Kind == OpKind::Integer || O == Op::icmp || O == Op::stepvector))
+    return !is_contained({Op::and_, Op::or_, Op::xor_}, O);
+  return Info.IntrinsicID && O != Op::stepvector &&
+         (Info.Kind == OpKind::Vector || Info.Kind == OpKind::Memory ||
+          is_contained(
+              {Op::fptrunc_round, Op::convert_from_fp16, Op::convert_to_fp16},
+              O));
+}
+
+/// Every backend can do these on its register types, whatever way it takes.
+static bool isAlwaysPossible(Op O, VT Type) {
+  return is_contained({Op::load, Op::store, Op::bitcast}, O) ||
+         (!Type.isVector() && is_contained({Op::trunc, Op::zext, Op::sext}, O));
+}
+
+static std::optional<ImportedAction> readPredicate(const TargetLowering &TLI,
+                                                   Op O, VT Type) {
+  std::optional<ImportedAction> Compare =
+      readAction(TLI, getInfo(O).Base, Type);
+  if (O == Op::fcmp_true || O == Op::fcmp_false ||
+      (Compare->Act != Action::Legal && Compare->Act != Action::Custom) ||
+      TLI.isCondCodeLegalOrCustom(ISD::CondCode(getInfo(O).CondCode),
+                                  toMVT(Type)))
+    return std::nullopt;
+  return {{Action::Expand}};
+}
+
+std::optional<ImportedAction> mvtkit::readAction(const TargetLowering &TLI,
+                                                 Op O, VT Type) {
+  const OpInfo &Info = getInfo(O);
+  // AtomicExpand reduces atomics to what the backend has, before any node.
+  if (!Info.ISDOpcode || Info.Structural || Info.Kind == OpKind::Atomic)
+    return std::nullopt;
+  if (Info.isVariant())
+    return readPredicate(TLI, O, Type);
+
+  MVT M = toMVT(Type);
+  unsigned Node = O == Op::select && Type.isVector() ? unsigned(ISD::VSELECT)
+                                                     : Info.ISDOpcode;
+  switch (TLI.getOperationAction(Node, M)) {
+  case TargetLowering::Legal:
+    return {{isLegalOnlyByOmission(O, Type) ? Action::Expand : Action::Legal}};
+  case TargetLowering::Custom:
+    return {{Action::Custom}};
+  case TargetLowering::Promote: {
+    // LLVM also calls it promotion to work on the same bits in another type.
+    VT To = fromMVT(TLI.getTypeToPromoteTo(Node, M));
+    bool Widens = To.isInteger() == Type.isInteger() && To.bitsGT(Type) &&
+                  To.getVectorElementCount() == Type.getVectorElementCount() &&
+                  TLI.isTypeLegal(toMVT(To));
+    bool Computes =
+        Info.LaneWise && !Info.TwoTypes && Info.Kind != OpKind::Other &&
+        Info.Kind != OpKind::Predicated && Info.Kind != OpKind::Constrained;
+    if (Widens && Computes && Type.getScalarType() != VT::i1)
+      return {{Action::Promote, To}};
+    return {{Info.LegalByDefault ? Action::Legal : Action::Expand}};
+  }
+  case TargetLowering::LibCall:
+    if (!Info.LibCall.empty() && !Type.isVector() &&
+        Info.Kind != OpKind::Constrained)
+      return {{Action::LibCall}};
+    break;
+  case TargetLowering::Expand:
+    break;
+  }
+  if (isAlwaysPossible(O, Type))
+    return std::nullopt;
+  for (unsigned StandIn : getStandIns(O))
+    if ((StandIn != ISD::SELECT_CC || !Type.isVector()) &&
+        TLI.isOperationLegalOrCustom(StandIn, M))
+      return {{Action::Legal}};
+  return {{Action::Expand}};
+}
+
+std::optional<ImportedAction> mvtkit::readAction(const LegalizerInfo &LI, Op O,
+                                                 VT Type) {
+  // Only on these are all of an opcode's types one and the same.
+  const OpInfo &Info = getInfo(O);
+  bool IsUniform = Info.Kind == OpKind::Integer || Info.Kind == OpKind::Float ||
+                   Info.Kind == OpKind::Transcendental;
+  if (!Info.GISelOpcode || !IsUniform || Info.KeyOperand >= 0)
+    return std::nullopt;
+  LLT L = toLLT(Type, DataLayout());
+  switch (LI.getAction({Info.GISelOpcode, {L, L}}).Action) {
+  case LegalizeActions::Legal:
+    return {{Action::Legal}};
+  case LegalizeActions::Custom:
+    return {{Action::Custom}};
+  default:
+    return {{Action::Expand}};
+  }
+}

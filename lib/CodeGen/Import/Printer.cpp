@@ -1,0 +1,175 @@
+//===- Printer.cpp - An imported table as a .td file ----------------------===//
+
+#include "Actions.h"
+#include "mvtkit/CodeGen/Import.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace mvtkit;
+
+namespace {
+
+/// Prints lines of at most 80 columns, broken at the spaces between words.
+class Printer {
+public:
+  Printer(const Table &T, raw_ostream &OS) : T(T), OS(OS) {}
+  void print();
+
+private:
+  void nameFamilies();
+  std::string spell(ArrayRef<VT> Types) const;
+  void wrap(StringRef Text, unsigned Indent, unsigned Hanging);
+  void printList(StringRef Field, ArrayRef<std::string> Items);
+
+  const Table &T;
+  raw_ostream &OS;
+  /// The register types of each shape, under a name that the rules can use.
+  MapVector<StringRef, std::vector<VT>> Families;
+};
+
+} // namespace
+
+template <class Range, class Speller>
+static std::string spellList(const Range &Items, Speller Spell) {
+  return "[" + join(map_range(Items, Spell), ", ") + "]";
+}
+
+static std::string spellPlainly(ArrayRef<VT> Types) {
+  return spellList(Types, [](VT Type) { return Type.getName(); });
+}
+
+static std::string quote(StringRef Text) {
+  std::string Quoted = "\"";
+  for (char C : Text) {
+    if (C == '"' || C == '\\')
+      Quoted += '\\';
+    Quoted += isPrint(C) ? C : '?';
+  }
+  return Quoted + '"';
+}
+
+static StringRef getFamily(VT Type) {
+  if (!Type.isVector())
+    return Type.isInteger() ? "Ints" : "Floats";
+  bool Scalable = Type.isScalableVector();
+  if (Type.getScalarType() == VT::i1)
+    return Scalable ? "ScalableMasks" : "Masks";
+  if (Type.getScalarType() == VT::bf16)
+    return Scalable ? "ScalableBFloats" : "BFloatVectors";
+  if (Type.isInteger())
+    return Scalable ? "ScalableInts" : "IntVectors";
+  return Scalable ? "ScalableFloats" : "FloatVectors";
+}
+
+void Printer::nameFamilies() {
+  for (const RegisterFile &File : T.Registers)
+    for (VT Type : File.Types)
+      Families[getFamily(Type)].push_back(Type);
+  Families.remove_if([](auto &Family) { return Family.second.size() < 3; });
+  for (auto &Family : Families)
+    sort(Family.second, comesBefore);
+}
+
+/// Whole families by name, and a family that lacks a few by what it lacks.
+std::string Printer::spell(ArrayRef<VT> Types) const {
+  SmallVector<std::string> Terms;
+  std::vector<VT> Rest(Types.begin(), Types.end());
+  for (const auto &Family : Families) {
+    std::vector<VT> Missing;
+    copy_if(Family.second, std::back_inserter(Missing),
+            [&](VT Type) { return !is_contained(Types, Type); });
+    if (!Missing.empty() && 2 * Missing.size() + 4 > Family.second.size())
+      continue;
+    erase_if(Rest, [&](VT Type) { return getFamily(Type) == Family.first; });
+    Terms.push_back(Missing.empty() ? Family.first.str()
+                                    : "!listremove(" + Family.first.str() +
+                                          ", " + spellPlainly(Missing) + ")");
+  }
+  if (!Rest.empty() || Terms.empty())
+    Terms.push_back(spellPlainly(Rest));
+  // `#` would take the name of a global variable on its right for a string.
+  return Terms.size() == 1 ? Terms[0]
+                           : "!listconcat(" + join(Terms, ", ") + ")";
+}
+
+void Printer::wrap(StringRef Text, unsigned Indent, unsigned Hanging) {
+  OS.indent(Indent);
+  size_t Column = Indent;
+  bool First = true;
+  for (StringRef Word : split(Text, ' ')) {
+    if (!First && Column + 1 + Word.size() > 80) {
+      (OS << '\n').indent(Column = Hanging);
+    } else if (!First) {
+      OS << ' ';
+      ++Column;
+    }
+    OS << Word;
+    Column += Word.size();
+    First = false;
+  }
+  OS << '\n';
+}
+
+void Printer::printList(StringRef Field, ArrayRef<std::string> Items) {
+  if (Items.empty())
+    return;
+  OS << "  let " << Field << " = [\n";
+  for (const std::string &Item : Items)
+    wrap(Item + ",", 4, 8);
+  OS << "  ];\n";
+}
+
+/// "llvm-x86" becomes "LlvmX86Table", which no type or operation is called.
+static std::string getRecordName(StringRef Name) {
+  SmallVector<StringRef> Words;
+  SplitString(Name, Words, "-.");
+  std::string Record = isDigit(Name[0]) ? "T" : "";
+  for (StringRef Word : Words)
+    Record += toUpper(Word[0]) + Word.drop_front().str();
+  return Record + "Table";
+}
+
+void Printer::print() {
+  nameFamilies();
+  OS << "include \"mvtkit/Target.td\"\n\n";
+  for (const auto &[Name, Types] : Families)
+    wrap("defvar " + Name.str() + " = " + spellPlainly(Types) + ";", 0, 4);
+  OS << (Families.empty() ? "" : "\n") << "def " << getRecordName(T.Name)
+     << " : Target<" << quote(T.Name) << "> {\n"
+     << "  let Description = " << quote(T.Description) << ";\n"
+     << "  let DataLayout = " << quote(T.DataLayout) << ";\n";
+  for (auto [Field, Value] :
+       {std::pair("HasRuntimeLibrary", T.HasRuntimeLibrary),
+        std::pair("HasCLibrary", T.HasCLibrary),
+        std::pair("HasUnalignedAccess", T.HasUnalignedAccess)})
+    if (!Value)
+      OS << "  let " << Field << " = false;\n";
+  if (T.AtomicWidths)
+    OS << "  let AtomicWidths = " << spellList(*T.AtomicWidths, [](unsigned N) {
+      return utostr(N);
+    }) << ";\n";
+
+  SmallVector<std::string> Files, Preferences, Rules;
+  for (const RegisterFile &File : T.Registers)
+    Files.push_back("RegisterFile<" + quote(File.Name) + ", " +
+                    spell(File.Types) + ">");
+  for (const Preference &P : T.Preferences)
+    Preferences.push_back("Prefer<" + getName(P.Kind).str() + ", " +
+                          spellPlainly(P.Types) + ">");
+  for (const Rule &R : T.Rules)
+    Rules.push_back(
+        getName(R.Act).str() + "<" +
+        spellList(R.Ops, [](Op O) { return getInfo(O).Name; }) + ", " +
+        spell(R.Types) +
+        (R.PromoteTo.isValid() ? ", " + R.PromoteTo.getName() : "") +
+        (R.From.empty() ? "" : ", from = " + spell(R.From)) + ">");
+  printList("Registers", Files);
+  printList("Preferences", Preferences);
+  printList("Rules", Rules);
+  OS << "}\n";
+}
+
+void mvtkit::printImportedTable(const Table &T, raw_ostream &OS) {
+  Printer(T, OS).print();
+}

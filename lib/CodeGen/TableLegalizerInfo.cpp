@@ -1,0 +1,366 @@
+//===- TableLegalizerInfo.cpp - GlobalISel's rules from a table -----------===//
+//
+// One function decides every query: first it brings each type to a register
+// type, then it asks the table.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mvtkit/CodeGen/TableLegalizerInfo.h"
+#include "Domains.h"
+#include "mvtkit/CodeGen/Bridges.h"
+#include "llvm/CodeGen/TargetOpcodes.h"
+
+using namespace llvm;
+using namespace llvm::LegalizeActions;
+using namespace llvm::TargetOpcode;
+using namespace mvtkit;
+
+namespace {
+
+using Step = LegalizeActionStep;
+
+/// Decides the queries about one generic opcode.
+class Decider {
+public:
+  Decider(const mvtkit::Target &T, unsigned Opcode, Op O)
+      : T(&T), Opcode(Opcode), O(O) {}
+  Step operator()(const LegalityQuery &Q) const;
+
+private:
+  unsigned getKeyIndex() const;
+  bool isCondition(unsigned Index) const;
+  Domain getDomainOf(unsigned Index) const;
+  VT getType(const LegalityQuery &Q, unsigned Index) const;
+  bool needsResizing(const LegalityQuery &Q, unsigned Index) const;
+  Step resizeScalar(VT Type, unsigned Index) const;
+  Step resizeVector(VT Type, unsigned Index) const;
+  Step expand(VT Type) const;
+  Step callLibrary() const;
+  bool hasAccess(const LegalityQuery &Q) const;
+  bool hasWideMultiply(VT Type) const;
+
+  const mvtkit::Target *T;
+  unsigned Opcode;
+  Op O;
+};
+
+} // namespace
+
+static Step just(LegalizeAction A) { return Step(A, 0, LLT()); }
+
+static Step change(LegalizeAction A, unsigned Index, VT To) {
+  LLT Lane = LLT::scalar(To.getScalarSizeInBits());
+  return Step(A, Index,
+              To.isVector()
+                  ? LLT::scalarOrVector(To.getVectorElementCount(), Lane)
+                  : Lane);
+}
+
+static bool isExtension(unsigned Opcode) {
+  return Opcode == G_ANYEXT || Opcode == G_ZEXT || Opcode == G_SEXT;
+}
+
+/// The type index of what the table's rules name.
+unsigned Decider::getKeyIndex() const {
+  OpKind Kind = getInfo(O).Kind;
+  if (Kind == OpKind::Reduction)
+    return Opcode == G_VECREDUCE_SEQ_FADD || Opcode == G_VECREDUCE_SEQ_FMUL ? 2
+                                                                            : 1;
+  return Kind == OpKind::Compare ||
+         is_contained({Op::ctlz, Op::cttz, Op::ctpop, Op::scmp, Op::ucmp,
+                       Op::is_fpclass, Op::extractelement, Op::ptrmask},
+                      O);
+}
+
+bool Decider::isCondition(unsigned Index) const {
+  if (getInfo(O).Kind == OpKind::Compare || O == Op::is_fpclass ||
+      Opcode == G_BRCOND)
+    return Index == 0;
+  return Index == 1 && (O == Op::select || O == Op::cmpxchg ||
+                        getInfo(O).Name.ends_with("_with_overflow"));
+}
+
+Domain Decider::getDomainOf(unsigned Index) const {
+  if (Opcode == G_CONSTANT || Opcode == G_FCONSTANT)
+    return Opcode == G_CONSTANT ? Domain::Integer : Domain::Float;
+  if (getInfo(O).TwoTypes)
+    return Index ? getSourceDomain(O) : getDomain(O);
+  bool IsExponent =
+      Index == 1 && is_contained({Op::ldexp, Op::frexp, Op::powi}, O);
+  return IsExponent || isCondition(Index) ? Domain::Integer : getDomain(O);
+}
+
+/// An LLT does not say whether it is a float: the operation does. One that only
+/// moves bits takes whichever has a register.
+VT Decider::getType(const LegalityQuery &Q, unsigned Index) const {
+  VT Int = fromLLT(Q.Types[Index]);
+  VT Float =
+      Int.changeElementType(VT::getFloatingPointVT(Int.getScalarSizeInBits()));
+  switch (Int.isInteger() ? getDomainOf(Index) : Domain::Integer) {
+  case Domain::Integer:
+    return Int;
+  case Domain::Float:
+    return Float;
+  case Domain::Any:
+    return !T->isRegisterType(Int) && T->isRegisterType(Float) ? Float : Int;
+  }
+  llvm_unreachable("covered switch");
+}
+
+bool Decider::needsResizing(const LegalityQuery &Q, unsigned Index) const {
+  VT Type = getType(Q, Index);
+  if (Type.isPointer() || Type == VT::token || T->isRegisterType(Type))
+    return false;
+  if (isCondition(Index) && Type.getScalarType() == VT::i1)
+    return false;
+  // The narrow side of these is folded into what makes or uses it.
+  if (Opcode == G_TRUNC || isExtension(Opcode))
+    return Index == (Opcode == G_TRUNC);
+  bool IsLane = !Type.isVector() && Index < 2 &&
+                (O == Op::extractelement || O == Op::insertelement ||
+                 Opcode == G_BUILD_VECTOR || Opcode == G_SPLAT_VECTOR);
+  return !IsLane;
+}
+
+Step Decider::callLibrary() const {
+  const OpInfo &Info = getInfo(O);
+  bool Exists = Info.InCLibrary ? T->hasCLibrary() : T->hasRuntimeLibrary();
+  return just(Exists ? Libcall : Unsupported);
+}
+
+bool Decider::hasWideMultiply(VT Type) const {
+  Action A = T->getAction(Op::umul_lohi, Type);
+  return A == Action::Legal || A == Action::Custom;
+}
+
+Step Decider::resizeScalar(VT Type, unsigned Index) const {
+  VT Wider, Widest;
+  for (VT R : T->getRegisterTypes()) {
+    if (R.isVector() || R.getKind() != Type.getKind())
+      continue;
+    Widest = std::max(Widest, R);
+    if (Type < R && (!Wider.isValid() || R < Wider))
+      Wider = R;
+  }
+  if (Type.isFloatingPoint())
+    return Type == VT::f16 && Opcode != G_FCONSTANT && O != Op::fptrunc &&
+                   O != Op::fpext
+               ? change(WidenScalar, Index, VT::f32)
+               : expand(Type);
+  // LLVM can resize neither of these.
+  if (O == Op::fshl || O == Op::fshr)
+    return just(Lower);
+  if (Wider.isValid())
+    return change(WidenScalar, Index, Wider);
+
+  // LLVM narrows shifts and bit counts by halving, so give it 2^n parts.
+  unsigned Limb = Widest.getScalarSizeInBits();
+  VT Round = VT::getIntegerVT(
+      Limb * PowerOf2Ceil(divideCeil(Type.getScalarSizeInBits(), Limb)));
+  if (Round != Type && getInfo(O).Kind != OpKind::Memory)
+    return change(WidenScalar, Index, Round);
+  bool Divides =
+      getInfo(O).Padding == Neutral::One && getInfo(O).Kind == OpKind::Integer;
+  bool ConvertsFloat =
+      getInfo(O).TwoTypes && getDomain(O) != getSourceDomain(O);
+  if (Divides || ConvertsFloat || (O == Op::mul && !hasWideMultiply(Widest)))
+    return callLibrary();
+  if (is_contained({Op::ctlz, Op::cttz, Op::ctpop}, O) && Index == 1)
+    return change(NarrowScalar, Index, Type.getHalfSizedIntegerVT());
+  // LLVM can narrow instructions, but must first lower most intrinsics to them.
+  bool Narrows = !getInfo(O).IntrinsicID ||
+                 is_contained({Op::ctlz, Op::cttz, Op::ctpop, Op::bswap}, O);
+  return Narrows ? change(NarrowScalar, Index, Widest) : just(Lower);
+}
+
+Step Decider::resizeVector(VT Type, unsigned Index) const {
+  const Layout &L = T->getLayout(Type);
+  if (L.Runs.empty())
+    return just(Unsupported);
+  VT Part = L.Runs[0].Part;
+  unsigned Lanes = Type.getVectorMinNumElements();
+  unsigned PartLanes = Part.getVectorMinNumElements();
+  if (!Part.isVector() || Part.getKind() != Type.getKind() ||
+      L.Runs[0].Limbs > 1 || Part.isScalableVT() != Type.isScalableVT())
+    return change(FewerElements, Index, Type.getScalarType());
+  if (PartLanes != Lanes)
+    return change(PartLanes < Lanes ? FewerElements : MoreElements, Index,
+                  Type.changeLaneCount(PartLanes));
+  return change(WidenScalar, Index, Part);
+}
+
+Step Decider::expand(VT Type) const {
+  const OpInfo &Info = getInfo(O);
+  if (Type.isFixedLengthVector() && Info.LaneWise)
+    return change(FewerElements, getKeyIndex(), Type.getScalarType());
+  // The high half is lowered to a wider multiply, which is narrowed to this.
+  if (O == Op::umul_lohi || O == Op::smul_lohi)
+    return just(any_of(T->getRegisterTypes(),
+                       [&](VT R) {
+                         return R.isScalarInteger() &&
+                                R.bitsGE(Type.widenIntegerVectorElementType());
+                       })
+                    ? Lower
+                    : Unsupported);
+  bool Lowers = Info.Kind == OpKind::Integer
+                    ? !is_contained({Op::mul, Op::sdiv, Op::udiv}, O)
+                    : O != Op::fcmp && (Info.LibCall.empty() || O == Op::fabs ||
+                                        O == Op::copysign);
+  return Lowers ? just(Lower) : callLibrary();
+}
+
+/// Whether one instruction can make the access of a load or store.
+bool Decider::hasAccess(const LegalityQuery &Q) const {
+  const LegalityQuery::MemDesc &Memory = Q.MMODescrs[0];
+  uint64_t Bits = Memory.MemoryTy.getSizeInBits().getKnownMinValue();
+  if (!T->hasUnalignedAccess() &&
+      Memory.AlignInBits < bit_floor(Memory.MemoryTy.getScalarSizeInBits()))
+    return false;
+  return Memory.MemoryTy.isScalar() ? T->hasAccessWidth(Bits)
+                                    : Memory.MemoryTy == Q.Types[0];
+}
+
+Step Decider::operator()(const LegalityQuery &Q) const {
+  unsigned Key = std::min<size_t>(getKeyIndex(), Q.Types.size() - 1);
+  bool Accesses = O == Op::load || O == Op::store;
+  // The key first: resizing it often changes the others too.
+  for (unsigned I = 0, N = Q.Types.size(); I < N; ++I) {
+    unsigned Index = (Key + I) % N;
+    VT Type = getType(Q, Index);
+    if (!Type.isValid())
+      return just(Unsupported);
+    if (!needsResizing(Q, Index))
+      continue;
+    if (Type.isVector())
+      return resizeVector(Type, Index);
+    if (T->getAction(O, Type) == Action::LibCall)
+      return just(Libcall);
+    if (Accesses && !hasAccess(Q) &&
+        !isPowerOf2_64(Q.MMODescrs[0].MemoryTy.getSizeInBits()))
+      return just(Lower);
+    return resizeScalar(Type, Index);
+  }
+  if (Accesses && !hasAccess(Q))
+    return just(Lower);
+
+  VT Type = getType(Q, Key);
+  if (O == Op::none || !T->isRegisterType(Type) ||
+      (getInfo(O).TwoTypes && !T->isRegisterType(getType(Q, 1))))
+    return just(Legal);
+  bool TwoTypes = getInfo(O).TwoTypes;
+  Action A =
+      TwoTypes ? T->getAction(O, Type, getType(Q, 1)) : T->getAction(O, Type);
+  switch (A) {
+  case Action::Legal:
+    return just(Legal);
+  case Action::Custom:
+    return just(Custom);
+  case Action::Promote: {
+    if (!TwoTypes)
+      return change(WidenScalar, Key, T->getPromotedType(O, Type));
+    VT To = T->findRule(O, Type, getType(Q, 1))->PromoteTo;
+    return change(WidenScalar,
+                  To.isInteger() != Type.isInteger() || !To.bitsGT(Type), To);
+  }
+  case Action::LibCall:
+    if (!Type.isVector())
+      return just(Libcall);
+    [[fallthrough]];
+  case Action::Expand:
+    return expand(Type);
+  }
+  llvm_unreachable("covered switch");
+}
+
+static void addRules(LegalizeRuleSet &Rules, Decider Decide) {
+  auto Is = [&](LegalizeAction A) {
+    return [=](const LegalityQuery &Q) { return Decide(Q).Action == A; };
+  };
+  auto To = [=](const LegalityQuery &Q) {
+    Step S = Decide(Q);
+    return std::pair(S.TypeIdx, S.NewType);
+  };
+  Rules.legalIf(Is(Legal))
+      .widenScalarIf(Is(WidenScalar), To)
+      .narrowScalarIf(Is(NarrowScalar), To)
+      .fewerElementsIf(Is(FewerElements), To)
+      .moreElementsIf(Is(MoreElements), To)
+      .lowerIf(Is(Lower))
+      .libcallIf(Is(Libcall))
+      .customIf(Is(Custom))
+      .unsupported();
+}
+
+/// The operation whose rules a generic opcode follows.
+static std::optional<Op> getGoverningOp(unsigned Opcode) {
+  switch (Opcode) {
+  case G_ZEXTLOAD:
+  case G_SEXTLOAD:
+    return Op::load;
+  case G_ANYEXT:
+  case G_CONSTANT:
+  case G_FCONSTANT:
+  case G_IMPLICIT_DEF:
+  case G_CONSTANT_FOLD_BARRIER:
+  case G_BRCOND:
+  case G_BUILD_VECTOR:
+  case G_SPLAT_VECTOR:
+  case G_CONCAT_VECTORS:
+  case G_ATOMIC_CMPXCHG:
+    return Op::none;
+  default:
+    if (Op O = getOpForGISel(Opcode); O != Op::none)
+      return O;
+    return std::nullopt;
+  }
+}
+
+TableLegalizerInfo::TableLegalizerInfo(Target Table) : T(std::move(Table)) {
+  for (unsigned Opcode = PRE_ISEL_GENERIC_OPCODE_START;
+       Opcode <= PRE_ISEL_GENERIC_OPCODE_END; ++Opcode) {
+    LegalizeRuleSet &Rules = getActionDefinitionsBuilder(Opcode);
+    switch (Opcode) {
+    case G_BR:
+    case G_BRJT:
+    case G_FENCE:
+    case G_FRAME_INDEX:
+    case G_GLOBAL_VALUE:
+    case G_BLOCK_ADDR:
+    case G_CONSTANT_POOL:
+    case G_JUMP_TABLE:
+    case G_TRAP:
+    case G_DEBUGTRAP:
+    case G_UBSANTRAP:
+    case G_PREFETCH:
+    case G_INVOKE_REGION_START:
+      Rules.alwaysLegal();
+      break;
+    case G_VASTART:
+      Rules.custom();
+      break;
+    case G_MEMCPY:
+    case G_MEMMOVE:
+    case G_MEMSET:
+      T.hasCLibrary() ? Rules.libcall() : Rules.unsupported();
+      break;
+    case G_MERGE_VALUES:
+    case G_UNMERGE_VALUES:
+      // Only those that the legalizer could not fold away get here.
+      Rules.alwaysLegal();
+      break;
+    case G_DYN_STACKALLOC:
+    case G_VAARG:
+    case G_MEMCPY_INLINE:
+    case G_ATOMIC_CMPXCHG_WITH_SUCCESS:
+      Rules.lower();
+      break;
+    default:
+      // What IR cannot say, such as G_UADDE or G_ROTL, becomes what it can.
+      if (std::optional<Op> O = getGoverningOp(Opcode))
+        addRules(Rules, Decider(T, Opcode, *O));
+      else
+        Rules.lower();
+    }
+  }
+  getLegacyLegalizerInfo().computeTables();
+}
