@@ -274,7 +274,7 @@ static Val reinterpret(Val V, const Shape &To) {
 
 /// What memory holds after the request, if it held \p Bits.
 Val Request::next(Val Bits) const {
-  Val Old = reinterpret(Bits, Type), V = Operand;
+  Val Old = reinterpret(Bits, Type), V = pin(Operand);
   auto Compute = [&] {
     switch (O) {
     case Op::store:
