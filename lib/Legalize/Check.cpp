@@ -263,26 +263,36 @@ bool Checker::feedsBoundary(const Instruction &I) {
   });
 }
 
+/// Whether \p I is any of the four steps of a two-half multiply.
+bool Checker::isInWideMultiply(const Instruction &I) {
+  if (isa<ZExtInst, SExtInst>(I))
+    return isLegal(I.getOperand(0)) && !I.use_empty() &&
+           all_of(I.users(), [&](const User *U) {
+             return isWideMultiply(*cast<Instruction>(U));
+           });
+  const Value *Step = &I;
+  for (unsigned Opcode : {Instruction::Trunc + 0u, Instruction::LShr + 0u})
+    if (Operator::getOpcode(Step) == Opcode)
+      Step = cast<User>(Step)->getOperand(0);
+  return isa<Instruction>(Step) && isWideMultiply(*cast<Instruction>(Step));
+}
+
 bool Checker::excuses(const Instruction &I, Fault F) {
-  if (F != Fault::Type || any_of(I.operands(), [&](const Value *V) {
+  if (any_of(I.operands(), [&](const Value *V) {
         return isa<Constant>(V) && !Rules.allows(*cast<Constant>(V));
       }))
     return false;
-  if (isBoundary(I) || isNarrowAccess(I) || isWideMultiply(I) ||
-      isUnpacking(I) || feedsBoundary(I))
+  // The double width may be that of a register which lacks these operations.
+  if (isInWideMultiply(I))
     return true;
-  // The rest is what surrounds a narrow access or a two-half multiply.
-  auto *Source =
-      I.getNumOperands() ? dyn_cast<Instruction>(I.getOperand(0)) : nullptr;
-  if (isa<ZExtInst, SExtInst>(I))
-    return isLegal(&I) ? Source && isNarrowAccess(*Source)
-                       : isLegal(I.getOperand(0)) &&
-                             all_of(I.users(), [&](const User *U) {
-                               return isWideMultiply(*cast<Instruction>(U));
-                             });
-  if (isa<TruncInst>(I) && Source && Source->getOpcode() == Instruction::LShr)
-    Source = dyn_cast<Instruction>(Source->getOperand(0));
-  return Source && isWideMultiply(*Source);
+  if (F != Fault::Type)
+    return false;
+  if (isBoundary(I) || isNarrowAccess(I) || isUnpacking(I) || feedsBoundary(I))
+    return true;
+  auto *Source = isa<ZExtInst, SExtInst>(I) && isLegal(&I)
+                     ? dyn_cast<Instruction>(I.getOperand(0))
+                     : nullptr;
+  return Source && isNarrowAccess(*Source);
 }
 
 void Finding::print(raw_ostream &OS) const {

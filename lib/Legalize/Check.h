@@ -34,6 +34,7 @@ private:
   bool isLegal(const llvm::Value *V) { return Rules.allows(V->getType()); }
   bool isNarrowAccess(const llvm::Instruction &I);
   bool isWideMultiply(const llvm::Instruction &I);
+  bool isInWideMultiply(const llvm::Instruction &I);
   bool isForeign(const llvm::Value *V);
   bool isUnpacking(const llvm::Instruction &I);
   bool isPacking(const llvm::Instruction &I);

@@ -83,17 +83,30 @@ static Val expandShift(Op O, Val A, Val Amount) {
   return A;
 }
 
+/// Inverts a condition. Where it has no xor, \p P does it on the 0 or 1 in an
+/// \p S.
+static Val invert(Val Holds, CmpInst::Predicate P, const Shape &S) {
+  if (S.B.has(Op::xor_, Holds.shape()))
+    return ~Holds;
+  Val Bit = zext(Holds, S);
+  Val Bound = S.B.constant(S, !CmpInst::isTrueWhenEqual(P));
+  return ICmpInst::isGT(P) || ICmpInst::isGE(P) ? compare(getOp(P), Bound, Bit)
+                                                : compare(getOp(P), Bit, Bound);
+}
+
 /// Compares by swapping the operands, inverting the result, or both.
 static Val compareAlike(CmpInst::Predicate P, Val A, Val B) {
   const Shape &S = A.shape();
   for (bool Invert : {false, true})
     for (bool Swap : {false, true}) {
       CmpInst::Predicate Q = Invert ? CmpInst::getInversePredicate(P) : P;
-      Op O = getOp(Swap ? CmpInst::getSwappedPredicate(Q) : Q);
-      if (!S.B.can(O, S) || (Invert && !S.B.has(Op::xor_, S.condition())))
+      Q = Swap ? CmpInst::getSwappedPredicate(Q) : Q;
+      Op O = getOp(Q);
+      if (!S.B.can(O, S) ||
+          (Invert && S.isVector() && !S.B.has(Op::xor_, S.condition())))
         continue;
       Val Holds = Swap ? compare(O, B, A) : compare(O, A, B);
-      return Invert ? ~Holds : Holds;
+      return Invert ? invert(Holds, Q, S) : Holds;
     }
   return {};
 }

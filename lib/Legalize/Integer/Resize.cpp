@@ -113,7 +113,8 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
   // concerns the lowest limb alone.
   LimbArray In(A), Out(To);
   unsigned Kept = std::min(Have, Want) - 1;
-  Out.fill(0, Kept, [&](Index I) { return In[I]; });
+  B.forEach(Kept, In.unrolls() || Out.unrolls(), {},
+            [&](Index I) { Out.set(I, In[I]); });
   Val Top =
       extendInRegister(In[Kept], From.Bits - Kept * From.limb().Bits, Kind);
   Top = resizeRegister(Top, To.limb(), Kind);

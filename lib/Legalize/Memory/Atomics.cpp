@@ -29,6 +29,12 @@ static AtomicOrdering atLeastRelaxed(AtomicOrdering Order) {
   return isStrongerThanUnordered(Order) ? Order : Relaxed;
 }
 
+/// A narrow value passes through a register on its way to or from an atomic,
+/// even if its other end is a boundary that has the same type.
+static Val inRegister(Val V) {
+  return V.isLeaf() ? V : V.builder().compose(V.shape(), V.members());
+}
+
 namespace {
 
 /// What a cmpxchg found, and whether it wrote.
@@ -88,28 +94,29 @@ public:
 
   Val access(Op O, Val Operand, AtomicOrdering Order) const override {
     Value *Pointer = Place.pointer().value();
-    Value *V = O == Op::load ? nullptr : glue(Operand, S.IR);
+    Value *V = O == Op::load ? nullptr : glue(inRegister(Operand), S.IR);
     Align A = Place.Alignment;
     if (O == Op::store) {
       finish(new StoreInst(V, Pointer, false, A, Order, scope()));
       return {};
     }
     if (O == Op::load)
-      return unglue(
-          S, finish(new LoadInst(S.IR, Pointer, "", false, A, Order, scope())));
+      return inRegister(unglue(S, finish(new LoadInst(S.IR, Pointer, "", false,
+                                                      A, Order, scope()))));
     auto Kind = AtomicRMWInst::BinOp(getInfo(O).Predicate);
-    return unglue(
-        S, finish(new AtomicRMWInst(Kind, Pointer, V, A, Order, scope())));
+    return inRegister(unglue(
+        S, finish(new AtomicRMWInst(Kind, Pointer, V, A, Order, scope()))));
   }
 
   Outcome exchange(Val Expected, Val New, AtomicOrdering Success,
                    AtomicOrdering Failure, bool Weak) const override {
-    Value *Pointer = Place.pointer().value(), *Old = glue(Expected, S.IR);
-    auto *I = new AtomicCmpXchgInst(Pointer, Old, glue(New, S.IR),
+    Value *Pointer = Place.pointer().value(),
+          *Old = glue(inRegister(Expected), S.IR);
+    auto *I = new AtomicCmpXchgInst(Pointer, Old, glue(inRegister(New), S.IR),
                                     Place.Alignment, Success, Failure, scope());
     I->setWeak(Weak);
     Val Pair = unglue(B.shape(I->getType()), finish(I));
-    return {Pair[0], Pair[1]};
+    return {inRegister(Pair[0]), Pair[1]};
   }
 
 private:
