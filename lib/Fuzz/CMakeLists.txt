@@ -1,1 +1,1 @@
-mvtkit_add_layer(Fuzz MVTKit::Target)
+mvtkit_add_layer(Fuzz MVTKit::Legalize)

@@ -33,12 +33,12 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
   std::optional<Case> C = Make(*Context);
   if (!C)
     return;
-  auto Try = [&](Case Copy) {
+  auto Try = [&](Case Copy, const Target &On) {
     return Options.CheckEvaluator ? tryEvaluator(std::move(Copy))
-                                  : tryCase(std::move(Copy), T, Thorough);
+                                  : tryCase(std::move(Copy), On, Thorough);
   };
   std::vector<std::pair<Op, VT>> Operations = std::move(C->Operations);
-  Verdict V = Try(std::move(*C));
+  Verdict V = Try(std::move(*C), T);
   ++Tried;
   Undefined += V.Is == Verdict::Undefined;
   Refused += V.Is == Verdict::Refused;
@@ -59,13 +59,22 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
   // A crash may have left anything in a context, so these two are not freed.
   BuryPointer(std::exchange(Context, std::make_unique<LLVMContext>()));
   Case Small = *Make(*Context);
-  reduce(Small, [&](Case Copy) {
-    Verdict Now = Try(std::move(Copy));
+  auto Fails = [&](Case Copy, const Target &On) {
+    Verdict Now = Try(std::move(Copy), On);
     return Now.Is == V.Is && (V = Now, true);
-  });
+  };
+  reduce(Small, [&](Case Copy) { return Fails(std::move(Copy), T); });
+  // A table that someone wrote stays whole.
+  std::optional<Target> Least;
+  if (&T == RandomTable.get())
+    Least =
+        reduce(T, [&](const Target &On) { return Fails(Small.clone(), On); });
   Failure F{Name.str(), V.Message, ""};
   raw_string_ostream OS(F.Test);
-  writeTest(OS, Small, Options.CheckEvaluator ? nullptr : &T,
+  writeTest(OS, Small,
+            Options.CheckEvaluator ? nullptr
+            : Least                ? &*Least
+                                   : &T,
             "Found by mvt fuzz as " + F.Name + ": " + F.Message);
   BuryPointer(std::move(Context));
   ++Failures;
@@ -75,19 +84,19 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
 void Campaign::runSeeds(ArrayRef<const Target *> Tables, uint64_t First,
                         uint64_t Count) {
   Generator Programs(Options.Programs);
-  std::optional<Target> Made;
   for (uint64_t Done = 0; Done != Count && !Stopped; progress(++Done, Count)) {
     uint64_t Seed = First + Done, Group = Seed / SeedsPerTable;
     const Target *T = Tables[Group % Tables.size()];
-    if (!T && (!Made || Seed % SeedsPerTable == 0))
-      Made = cantFail(Target::create(generateTable(Group, Options.Programs)));
+    if (!T && (!Done || Seed % SeedsPerTable == 0))
+      RandomTable = std::make_unique<Target>(
+          cantFail(Target::create(generateTable(Group, Options.Programs))));
+    T = T ? T : RandomTable.get();
     bool Thorough =
         Options.ThoroughEvery && Random(Seed + 1).oneIn(Options.ThoroughEvery);
     // Native code is big-endian on few hosts, and the optimizer is on all.
     Programs.Options.ForHost = Options.CheckEvaluator || (Thorough && Seed % 4);
-    run(T ? *T : *Made, Thorough, "seed-" + Twine(Seed), [&](LLVMContext &C) {
-      return Programs.generate(C, T ? *T : *Made, Seed);
-    });
+    run(*T, Thorough, "seed-" + Twine(Seed),
+        [&](LLVMContext &C) { return Programs.generate(C, *T, Seed); });
   }
 }
 

@@ -223,7 +223,7 @@ bool Instance::planConversion(Op Base) {
   bool ScalarOnly =
       is_contained({Op::convert_from_fp16, Op::convert_to_fp16, Op::llround},
                    Base) ||
-      (Info.Kind == OpKind::Constrained && Base == Op::lround);
+      (Info.Kind == OpKind::Constrained && getInfo(Base).IntrinsicID);
   if (Vector && ScalarOnly)
     return false;
   if (Type *To =

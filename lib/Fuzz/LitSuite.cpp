@@ -332,7 +332,7 @@ void SuiteWriter::writePrograms(
           "; Returns 0 if all results are those of the reference evaluator.\n"
           "; RUN: %{mvt} legalize %s -o %t.bc\n"
           "; RUN: %{mvt} check %t.bc\n"
-          "; RUN: mvt eval --vscale " +
+          "; RUN: %{mvt} eval --vscale " +
               utostr(Options.VScale) +
               " %t.bc\n"
               "; RUN: %{llc} %t.bc -o %t.out\n"

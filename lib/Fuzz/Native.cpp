@@ -81,48 +81,85 @@ void mvtkit::fuzz::optimize(Module &M) {
   Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2).run(M, Modules);
 }
 
+/// Whether \p T is a vector whose lanes are not bytes, words and so on, of at
+/// least \p Least bits.
+static bool hasOddLanes(Type *T, unsigned Least) {
+  unsigned Bits = T->getScalarSizeInBits();
+  if (!T->isVectorTy())
+    return any_of(T->subtypes(),
+                  [&](Type *Sub) { return hasOddLanes(Sub, Least); });
+  if (!Bits) // Pointers.
+    return Least > 1;
+  return Bits < Least || !isPowerOf2_32(Bits) || Bits == 2 || Bits == 4;
+}
+
 /// Whether LLVM 22 cannot compile \p I for x86-64, or gets it wrong. The manual
 /// lists what goes wrong with each.
 static bool isBeyondLLVM(const Instruction &I) {
   SmallVector<Type *> Types{I.getType()};
   for (const Value *V : I.operand_values())
     Types.push_back(V->getType());
-  if (any_of(Types, [](Type *T) { return T->isScalableTy(); }))
+  if (any_of(Types,
+             [](Type *T) { return T->isScalableTy() || hasOddLanes(T, 1); }))
     return true;
   auto Width = [&](unsigned N) { return Types[N]->getScalarSizeInBits(); };
   Op O = getOp(I);
   if (getInfo(O).Kind == OpKind::Predicated)
     O = getInfo(O).Base;
+  if (O != getOp(I) && Instruction::isIntDivRem(getInfo(O).Opcode))
+    return any_of(I.operand_values(), [](const Value *V) {
+      return isa<Constant>(V) &&
+             cast<Constant>(V)->containsUndefOrPoisonElement();
+    });
   switch (O) {
   case Op::vscale:
   case Op::get_vector_length:
+  case Op::vector_extract_last_active:
+  case Op::atomicrmw_fmin:
+  case Op::atomicrmw_fmax:
+  case Op::minnum:
+  case Op::maxnum:
+  case Op::reduce_fmin:
+  case Op::reduce_fmax:
     return true;
+  case Op::umul_fix_sat:
+  case Op::smul_fix_sat:
+    return Width(0) > (O == Op::umul_fix_sat ? 64 : 128);
+  case Op::bitcast:
+    return Width(0) == 16 && Types[0]->isFPOrFPVectorTy() &&
+           Types[1]->isFPOrFPVectorTy();
+  case Op::ret:
+    return Types.back()->isVectorTy() && Types.back()->isFPOrFPVectorTy();
   case Op::lround:
   case Op::llround:
   case Op::lrint:
   case Op::llrint:
-    return Width(0) > 64;
+    return Width(0) > 64 || (Types[0]->isVectorTy() && Width(0) < 64);
   case Op::sitofp:
   case Op::uitofp:
     return Width(1) > 128;
   case Op::fpext:
-    return Types[1]->getScalarType()->isBFloatTy() && Width(0) == 128;
+    return Types[1]->isVectorTy() && Width(1) == 16 && Width(0) == 128;
   case Op::ldexp:
     return Width(2) > 32;
   case Op::frexp:
-    return Types[0]->getStructElementType(1)->getScalarSizeInBits() != 32;
+    return !Types[0]->getStructElementType(1)->isIntegerTy(32);
   case Op::memcpy:
   case Op::memmove:
   case Op::memset:
-    return Width(3) < 32;
+  case Op::memset_inline:
+  case Op::memset_pattern:
+  case Op::memcpy_inline:
+    return Width(3) != 32 && Width(3) != 64;
+  case Op::fptosi:
+  case Op::fptoui:
+  case Op::vector_compress:
+  case Op::vector_insert:
+    return hasOddLanes(Types[0], 8);
   default:
     // The lanes of a masked access are taken to be an array's elements.
     return getInfo(O).Kind == OpKind::Memory && isa<CallInst>(I) &&
-           any_of(ArrayRef(Types).take_front(2), [](Type *T) {
-             unsigned Bits = T->getScalarSizeInBits();
-             return T->isVectorTy() && Bits &&
-                    (Bits < 8 || !isPowerOf2_32(Bits));
-           });
+           (hasOddLanes(Types[0], 8) || hasOddLanes(Types[1], 8));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace mvtkit;
 using namespace mvtkit::fuzz;
 
 /// The ways to simplify an instruction: to delete it, to drop its flags, to put
@@ -103,4 +104,59 @@ void mvtkit::fuzz::reduce(Case &C, function_ref<bool(Case)> Fails) {
       }
     }
   }
+}
+
+/// Removes from \p List each item without which \p StillFails holds.
+template <class T>
+static void thin(ArrayRef<T> &List, OwnedTable &Memory,
+                 function_ref<bool()> StillFails) {
+  // Long runs first, since few items matter.
+  for (size_t Run = PowerOf2Ceil(List.size()); Run; Run /= 2) {
+    for (size_t First = 0; First < List.size();) {
+      ArrayRef<T> Before = List;
+      SmallVector<T> Rest(List.take_front(First));
+      append_range(Rest, List.drop_front(std::min(First + Run, List.size())));
+      List = Memory.saveAll(Rest);
+      if (!StillFails()) {
+        List = Before;
+        First += Run;
+      }
+    }
+  }
+}
+
+Target mvtkit::fuzz::reduce(const Target &T,
+                            function_ref<bool(const Target &)> Fails) {
+  auto Small = std::make_shared<OwnedTable>();
+  static_cast<Table &>(*Small) = T.getTable();
+  Small->DefaultFeatures = T.getFeatures();
+  auto StillFails = [&] {
+    return !errorToBool(Small->verify()) &&
+           Fails(cantFail(Target::create(Small)));
+  };
+  thin(Small->Rules, *Small, StillFails);
+  std::vector<Rule> Rules = Small->Rules;
+  std::vector<RegisterFile> Files = Small->Registers;
+  Small->Rules = Rules;
+  Small->Registers = Files;
+  for (Rule &R : Rules)
+    thin(R.Ops, *Small, StillFails);
+  for (RegisterFile &File : Files)
+    thin(File.Types, *Small, StillFails);
+  Small->Rules = Small->saveAll(Rules);
+  Small->Registers = Small->saveAll(Files);
+
+  auto Reset = [&](auto Field) {
+    auto Before = std::exchange(*Small.*Field, Table().*Field);
+    if (!StillFails())
+      *Small.*Field = Before;
+  };
+  Reset(&Table::AccessWidths);
+  Reset(&Table::AtomicWidths);
+  Reset(&Table::HasUnalignedAccess);
+  Reset(&Table::DefaultPreference);
+  Reset(&Table::SplitSignatures);
+  Reset(&Table::MaxArgumentRegisters);
+  Reset(&Table::MaxReturnRegisters);
+  return cantFail(Target::create(Small));
 }

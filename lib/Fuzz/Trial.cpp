@@ -4,6 +4,7 @@
 #include "mvtkit/Fuzz/Case.h"
 #include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/Target/IROperation.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -43,11 +44,41 @@ private:
   /// The inputs on which the program is defined, and what it does on them.
   SmallVector<const Input *> Inputs;
   std::vector<Outcome> Expected;
-  unsigned WordBytes = 1;
-  bool HasAtomics = false, HasTranscendentals = false, HostCanRun = true;
+  EvaluatorOptions How;
+  bool HasTranscendentals = false, HostCanRun = true;
 };
 
 } // namespace
+
+static bool hasAtomics(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return any_of(instructions(F), std::mem_fn(&Instruction::isAtomic));
+  });
+}
+
+EvaluatorOptions mvtkit::fuzz::getEvaluatorOptions(const Module &M,
+                                                   const Target &T) {
+  // Without a byte access, a table has to use the word around the byte.
+  auto Narrowest = [](ArrayRef<unsigned> Widths) {
+    const unsigned *Found = find_if(Widths, isPowerOf2_32);
+    return Found == Widths.end() ? 1 : std::max(*Found / 8, 1u);
+  };
+  EvaluatorOptions Options;
+  Options.WordBytes = Narrowest(T.getAccessWidths());
+  // The same goes for an atomic of a width that it lacks.
+  if (hasAtomics(M) && !T.getAtomicWidths().empty())
+    Options.WordBytes =
+        std::max(Options.WordBytes, T.getAtomicWidths().back() / 8);
+  Options.VScale = T.getAssumedVScale();
+  Options.MaxArguments = T.splitsSignatures() ? T.getMaxArgumentRegisters() : 0;
+  Options.GetPartType = [&T](Type *Whole) {
+    const Layout &Parts = T.getLayout(TypeMap::getVT(Whole));
+    return Parts.Runs.empty()
+               ? Whole
+               : TypeMap(Whole->getContext()).getType(Parts.Runs[0].Part);
+  };
+  return Options;
+}
 
 bool Trial::verify(Verdict::Kind IfInvalid) {
   if (!verifyModule(M))
@@ -80,7 +111,6 @@ bool Trial::runReference() {
 
   for (const Function &F : M) {
     for (const Instruction &I : instructions(F)) {
-      HasAtomics |= I.isAtomic();
       HasTranscendentals |= getInfo(getOp(I)).Kind == OpKind::Transcendental;
     }
   }
@@ -91,15 +121,8 @@ bool Trial::runReference() {
 }
 
 bool Trial::legalizeFor(const Target &T) {
-  // Without a byte access, a table has to use the word around the byte.
-  auto Narrowest = [](ArrayRef<unsigned> Widths) {
-    const unsigned *Found = find_if(Widths, isPowerOf2_32);
-    return Found == Widths.end() ? 1 : std::max(*Found / 8, 1u);
-  };
-  WordBytes = Narrowest(T.getAccessWidths());
-  if (HasAtomics || WordBytes > 1)
-    WordBytes = std::max(WordBytes, Narrowest(T.getAtomicWidths()));
-
+  How = getEvaluatorOptions(M, T);
+  bool HasAtomics = hasAtomics(M);
   LegalizeOptions Options;
   const Function &Entry = *C.getEntry();
   Options.KeepSignatures =
@@ -132,10 +155,8 @@ bool Trial::legalizeFor(const Target &T) {
 }
 
 bool Trial::evaluate(Verdict::Kind IfWrong) {
-  EvaluatorOptions Options;
-  Options.VScale = C.VScale;
-  Options.WordBytes = WordBytes;
-  Evaluator Actual(M, Options);
+  How.VScale = C.VScale;
+  Evaluator Actual(M, How);
   for (auto [In, Reference] : zip(Inputs, Expected)) {
     const Outcome *Run = &Actual.run(*C.getEntry(), *In);
     Outcome Values;
@@ -149,7 +170,7 @@ bool Trial::evaluate(Verdict::Kind IfWrong) {
         Is.Use = Was.Use;
       Run = &Values;
     }
-    std::string Difference = findDifference(Reference, *Run, WordBytes);
+    std::string Difference = findDifference(Reference, *Run, How.WordBytes);
     if (!Difference.empty())
       return end(IfWrong, (Result.Optimized ? "after -O2, " : "") + Difference);
   }

@@ -12,3 +12,5 @@ set_target_properties(mvt-bootstrap-tables PROPERTIES
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources Driver.cpp TargetEmitter.cpp)
 mvtkit_add_tool(mvt-tblgen ${sources} $<TARGET_OBJECTS:MVTKitTableGenDriver>)
+set_property(SOURCE LitTestsEmitter.cpp PROPERTY COMPILE_DEFINITIONS
+  MVTKIT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

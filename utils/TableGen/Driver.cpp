@@ -48,6 +48,8 @@ StringRef mvtkit::claimOutputPath() {
   return OutputPath;
 }
 
+ArrayRef<std::string> mvtkit::getIncludeFolders() { return IncludeDirs; }
+
 void mvtkit::exitOnError(Error E) {
   if (E)
     exit(reportError(std::move(E)));

@@ -32,6 +32,9 @@ Target getTarget(const llvm::RecordKeeper &Records);
 /// fills a folder must. The driver then writes nothing.
 llvm::StringRef claimOutputPath();
 
+/// The folders that `-I` names.
+llvm::ArrayRef<std::string> getIncludeFolders();
+
 } // namespace mvtkit
 
 #endif // MVTKIT_UTILS_TABLEGEN_DRIVER_H

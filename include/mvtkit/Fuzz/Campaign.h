@@ -66,6 +66,7 @@ private:
 
   CampaignOptions Options;
   std::unique_ptr<llvm::LLVMContext> Context;
+  std::unique_ptr<Target> RandomTable;
   std::vector<std::array<uint64_t, NumColumns>> Counts;
   uint64_t Tried = 0, Passed = 0, Undefined = 0, Refused = 0, Failures = 0;
   uint64_t Runs = 0, Optimized = 0, Native = 0, Sampled = 0;

@@ -62,11 +62,18 @@ struct Verdict {
 /// A crash becomes a verdict only if llvm::CrashRecoveryContext is enabled.
 Verdict tryCase(Case C, const Target &T, bool Thorough);
 
+/// How to run \p M once it is legal for \p T, which must outlive the options.
+EvaluatorOptions getEvaluatorOptions(const llvm::Module &M, const Target &T);
+
 /// Checks the evaluator: LLVM's own code for the program must refine it.
 Verdict tryEvaluator(Case C);
 
 /// Makes \p C smaller while \p Fails holds for a copy of it.
 void reduce(Case &C, llvm::function_ref<bool(Case)> Fails);
+
+/// Returns \p T, which must outlive the result, with fewer rules and registers
+/// while \p Fails holds.
+Target reduce(const Target &T, llvm::function_ref<bool(const Target &)> Fails);
 
 /// Writes a lit test that fails until \p C passes on \p T, or with no table,
 /// until the evaluator and LLVM agree on it.

@@ -9,6 +9,7 @@
 #define MVTKIT_FUZZ_EVALUATOR_H
 
 #include "llvm/ADT/APInt.h"
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@
 namespace llvm {
 class Function;
 class Module;
+class Type;
 } // namespace llvm
 
 namespace mvtkit::fuzz {
@@ -112,6 +114,11 @@ struct EvaluatorOptions {
   unsigned WordBytes = 1;
   uint64_t MaxSteps = 200'000'000;
   uint64_t Seed = 0;
+  /// If not zero, a library routine with more parts than this gets, as its last
+  /// argument, the address of a structure that holds the rest.
+  unsigned MaxArguments = 0;
+  /// With MaxArguments: the type of the parts of a scalar.
+  std::function<llvm::Type *(llvm::Type *)> GetPartType;
 };
 
 class Machine;

@@ -29,18 +29,23 @@ constexpr Mode Int{32};
 class LibraryCall {
 public:
   LibraryCall(Machine &M, const CallBase &Call, const Values &V)
-      : M(M), Call(Call), V(V), Long{M.DL.getPointerSizeInBits()},
-        Next(Call.hasStructRetAttr()) {}
+      : M(M), Call(Call), V(V), Long{M.DL.getPointerSizeInBits()} {}
 
   bool runAtomic(StringRef Name);
   bool runRuntime(StringRef Name);
   bool runMemory(StringRef Name);
   bool runMath(StringRef Name);
-  bool usedAllArguments() const { return Next == Call.arg_size(); }
+  bool usedAllArguments() const {
+    return Next + (BlockOffset != 0) == Call.arg_size();
+  }
 
 private:
+  /// For a routine with a result: without one, the call has its address first.
+  void expectResult() { Next = ReturnsInMemory = Call.getType()->isVoidTy(); }
+  /// The next part of a value of \p Whole, and its type.
+  std::pair<Lane, Type *> takePart(Type *Whole, bool IsLast);
   Lane take(Mode T);
-  Lane takePointer();
+  Lane takePointer(bool IsLast = false);
   void give(const Lane &Result);
   Lane apply(unsigned Code, Mode To, Mode From, ArrayRef<Lane> Args,
              bool Second = false);
@@ -53,52 +58,67 @@ private:
   const CallBase &Call;
   const Values &V;
   Mode Long;
-  unsigned Next;
+  unsigned Next = 0;
+  uint64_t BlockOffset = 0;
+  bool ReturnsInMemory = false;
 };
 
 } // namespace
 
-Lane LibraryCall::takePointer() {
-  if (Next < Call.arg_size() &&
-      Call.getArgOperand(Next)->getType()->isPointerTy())
-    return V[Next++][0];
-  M.stop(Outcome::Undefined, "the routine wants a pointer");
-  return Lane::poison(Long.Width);
+std::pair<Lane, Type *> LibraryCall::takePart(Type *Whole, bool IsLast) {
+  if (Next >= Call.arg_size() || V[Next].size() != 1) {
+    M.stop(Outcome::Undefined, "the routine wants more arguments");
+    return {Lane::poison(M.widthOf(Whole)), Whole};
+  }
+  Type *Passed = Call.getArgOperand(Next)->getType();
+  if (Next + 1 != M.Options.MaxArguments || Next + 1 != Call.arg_size() ||
+      !Passed->isPointerTy() || (IsLast && !BlockOffset))
+    return {V[Next++][0], Passed};
+  Type *Part = M.Options.GetPartType(Whole);
+  BlockOffset = alignTo(BlockOffset, M.DL.getABITypeAlign(Part));
+  Lane Value;
+  M.Mem.load(V[Next][0], {BlockOffset, M.widthOf(Part), 1}, {}, &Value);
+  BlockOffset += M.DL.getTypeAllocSize(Part);
+  return {Value, Part};
+}
+
+Lane LibraryCall::takePointer(bool IsLast) {
+  auto [Value, Passed] =
+      takePart(PointerType::getUnqual(Call.getContext()), IsLast);
+  if (!Passed->isPointerTy())
+    M.stop(Outcome::Undefined, "the routine wants a pointer");
+  return Value;
 }
 
 Lane LibraryCall::take(Mode T) {
+  Type *Whole = T.Format
+                    ? Type::getFloatingPointTy(Call.getContext(), *T.Format)
+                    : Type::getIntNTy(Call.getContext(), T.Width);
   Lane Result = APInt(T.Width, 0);
   for (unsigned Done = 0; Done < T.Width;) {
-    if (Next == Call.arg_size()) {
-      M.stop(Outcome::Undefined, "the routine wants more arguments");
-      break;
-    }
-    Type *Passed = Call.getArgOperand(Next)->getType();
-    Lanes Value = V[Next++];
+    auto [Part, Passed] = takePart(Whole, false);
     if (Passed->isPointerTy()) {
-      M.Mem.load(Value[0], {0, T.Width, 1}, {}, &Result);
+      M.Mem.load(Part, {0, T.Width, 1}, {}, &Result);
       break;
     }
-    if (Passed->isFloatingPointTy() && &Passed->getFltSemantics() != T.Format)
+    if (Passed->isFloatingPointTy() && Passed != Whole)
       M.stop(Outcome::Undefined, "the routine wants another type");
-    if (Value.size() == 1 && Value[0].width() == T.Width)
-      return Value[0];
-    for (const Lane &Limb : Value) {
-      unsigned Bits = std::min(Limb.width(), T.Width - Done);
-      Result.Bits.insertBits(Limb.Bits.trunc(Bits), Done);
-      if (!Limb.isExact())
-        Result.State = Lane::Poison;
-      Done += Bits;
-    }
+    if (Part.width() == T.Width)
+      return Part;
+    unsigned Bits = std::min(Part.width(), T.Width - Done);
+    Result.Bits.insertBits(Part.Bits.trunc(Bits), Done);
+    if (!Part.isExact())
+      Result.State = Lane::Poison;
+    Done += Bits;
   }
   return Result;
 }
 
 void LibraryCall::give(const Lane &Result) {
-  if (Call.hasStructRetAttr())
+  if (ReturnsInMemory)
     return M.Mem.store(V[0][0], {0, Result.width(), 1}, {}, &Result);
   SmallVector<Type *> Limbs(Call.getType()->subtypes());
-  if (Call.getType()->isVectorTy())
+  if (isa<VectorType, ArrayType>(Call.getType()))
     Limbs.assign(V.Result.size(), Limbs[0]);
   if (Limbs.empty())
     Limbs.push_back(Call.getType());
@@ -215,6 +235,7 @@ bool LibraryCall::runRuntime(StringRef Name) {
   Mode T = consumeMode(Name);
   if (!T.Width)
     return false;
+  expectResult();
   StringRef Stem = Name;
   if (Mode From = consumeMode(Stem); From.Width) {
     unsigned Code = StringSwitch<unsigned>(Stem)
@@ -282,8 +303,10 @@ bool LibraryCall::runMath(StringRef Name) {
     }
   }
 
-  auto Store = [&](const Lane &Value) {
-    M.Mem.store(takePointer(), {0, Value.width(), 1}, {}, &Value);
+  if (Code && Code != INTRINSIC(sincos))
+    expectResult();
+  auto Store = [&](const Lane &Value, bool IsLast) {
+    M.Mem.store(takePointer(IsLast), {0, Value.width(), 1}, {}, &Value);
   };
   switch (Code) {
   case 0:
@@ -292,8 +315,8 @@ bool LibraryCall::runMath(StringRef Name) {
   case INTRINSIC(modf):
   case INTRINSIC(sincos): {
     Lane X = take(T), First = apply(Code, T, T, X);
-    Code == INTRINSIC(sincos) ? Store(First) : give(First);
-    Store(apply(Code, Code == INTRINSIC(frexp) ? Int : T, T, X, true));
+    Code == INTRINSIC(sincos) ? Store(First, false) : give(First);
+    Store(apply(Code, Code == INTRINSIC(frexp) ? Int : T, T, X, true), true);
     return true;
   }
   case INTRINSIC(lround):
@@ -371,6 +394,8 @@ bool LibraryCall::runAtomic(StringRef Name) {
                   .Case("fetch_or", AtomicRMWInst::Or)
                   .Case("fetch_xor", AtomicRMWInst::Xor)
                   .Default(AtomicRMWInst::BAD_BINOP);
+  if (IsSized && Name != "store")
+    expectResult();
   Lane Pointer = takePointer();
   if (Name == "load") {
     Give(Load(Pointer, How));

@@ -140,6 +140,12 @@ static uint8_t paddingMask(const Field &F) {
   return F.bits() % 8 ? 0xff << F.bits() % 8 : 0;
 }
 
+/// IR cannot load a word without being poisoned by any one of its bytes. So
+/// where words stand in for bytes, memory holds bits, as a machine's does.
+Lane Memory::settle(const Lane &L) {
+  return L.isPoison() && WordBytes > 1 ? Unit.arbitrary(L.width()) : L;
+}
+
 void Memory::load(const Lane &Pointer, const Field &F, Access How,
                   Lane *Result) {
   const Byte *Image = touch(Pointer, F.Offset, F.bytes(), How, false);
@@ -162,7 +168,7 @@ void Memory::store(const Lane &Pointer, const Field &F, Access How,
   Byte &Top = Image[BigEndian ? 0 : F.bytes() - 1];
   Top = {0, Padding, Padding, Top.Use};
   for (unsigned I = 0; I != F.Count; ++I) {
-    write(Image, F, I, From[I]);
+    write(Image, F, I, settle(From[I]));
     if (From[I].State == Lane::AnyNaN)
       NaNs.emplace_back(
           Pointer.Bits.getZExtValue() + F.Offset + span(F, I).first, From[I]);
@@ -183,7 +189,7 @@ void Memory::storeLane(const Lane &Pointer, const Field &F, unsigned Index,
   if (F.Width % 8)
     touch(Pointer, Offset, Size, How, false);
   if (Byte *First = touch(Pointer, Offset, Size, How, true))
-    write(First - Offset, F, Index, Value);
+    write(First - Offset, F, Index, settle(Value));
 }
 
 /// Whether \p Size asks for any bytes.
@@ -219,7 +225,7 @@ void Memory::fill(const Lane &To, Access How, const Lane &Value,
   uint64_t Count = Size.Bits.getLimitedValue();
   if (Byte *Target = touch(To, 0, Count, How, true))
     for (uint64_t I = 0; I != Count; ++I)
-      write(Target + I, {0, 8, 1}, 0, Value);
+      write(Target + I, {0, 8, 1}, 0, settle(Value));
 }
 
 void Memory::bitcast(const Field &From, const Lane *Source, const Field &To,

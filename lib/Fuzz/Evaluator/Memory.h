@@ -77,6 +77,7 @@ private:
   std::pair<uint64_t, uint64_t> span(const Field &F, unsigned Index) const;
   Lane read(const Byte *Image, const Field &F, unsigned Index) const;
   void write(Byte *Image, const Field &F, unsigned Index, const Lane &L) const;
+  Lane settle(const Lane &L);
   bool isSize(const Lane &Size);
 
   ScalarUnit &Unit;

@@ -1,0 +1,281 @@
+//===- Fuzz.cpp - mvt fuzz and mvt eval -----------------------------------===//
+
+#include "Command.h"
+#include "IRInput.h"
+#include "mvtkit/Fuzz/Campaign.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include <chrono>
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::fuzz;
+
+static Expected<int> runFuzz();
+static Command Fuzz("fuzz", "Test the legalizer against a reference evaluator",
+                    runFuzz);
+static TargetOptions TableOptions(Fuzz);
+static cl::opt<uint64_t> Seed("seed", cl::sub(Fuzz), cl::value_desc("N"),
+                              cl::desc("The first seed (default: 0)"));
+static cl::opt<uint64_t>
+    Count("count", cl::sub(Fuzz), cl::init(10000), cl::value_desc("N"),
+          cl::desc("The number of seeds, each one case (default: 10000)"));
+static cl::bits<TypeKind> Kinds(
+    "types", cl::sub(Fuzz), cl::CommaSeparated,
+    cl::desc("The kinds of type, separated by commas (default: all)"),
+    cl::values(clEnumValN(Integers, "integer", "Integers of any width"),
+               clEnumValN(Pointers, "pointer", "Pointers and addresses"),
+               clEnumValN(Aggregates, "aggregate", "Structures and arrays"),
+               clEnumValN(Atomics, "atomic", "Atomic accesses"),
+               clEnumValN(Vectors, "vector", "Fixed vectors"),
+               clEnumValN(ScalableVectors, "scalable", "Scalable vectors"),
+               clEnumValN(Floats, "float", "Floating-point types")));
+static cl::list<std::string> Only("op", cl::sub(Fuzz), cl::CommaSeparated,
+                                  cl::value_desc("names"),
+                                  cl::desc("Try only these operations"));
+static cl::opt<unsigned> NativeEvery(
+    "native-every", cl::sub(Fuzz), cl::init(500), cl::value_desc("N"),
+    cl::desc("Also optimize and natively run one case in N (default: 500)"));
+static cl::opt<unsigned>
+    MaxFailures("max-failures", cl::sub(Fuzz), cl::init(1), cl::value_desc("N"),
+                cl::desc("Stop after this many failures (default: 1)"));
+static cl::opt<std::string>
+    Folder("o", cl::sub(Fuzz), cl::init("."), cl::value_desc("folder"),
+           cl::desc("Where to write the tests for failures (default: .)"));
+static cl::list<std::string>
+    Sweep("sweep", cl::sub(Fuzz), cl::CommaSeparated, cl::value_desc("types"),
+          cl::desc("Try each operation by itself on these types"));
+static cl::list<std::string>
+    LaneCounts("lanes", cl::sub(Fuzz), cl::CommaSeparated,
+               cl::value_desc("1-64,100"),
+               cl::desc("Sweep vectors of these lengths of each type instead"));
+static cl::opt<unsigned> Exhaustive(
+    "exhaustive", cl::sub(Fuzz), cl::value_desc("bits"),
+    cl::desc("Try each integer operation up to this width on every input"));
+static cl::opt<unsigned> MaxInputBits(
+    "max-input-bits", cl::sub(Fuzz), cl::init(24), cl::value_desc("N"),
+    cl::desc("With --exhaustive, sample 2^N inputs if there are more "
+             "(default: 24)"));
+static cl::opt<bool> CheckEvaluator(
+    "check-evaluator", cl::sub(Fuzz),
+    cl::desc(
+        "Compare the evaluator with LLVM's code for unlegalized programs"));
+static cl::opt<std::string>
+    Replay("replay", cl::sub(Fuzz), cl::value_desc("file"),
+           cl::desc("Try this case, or the 'main' of any module"));
+
+static Expected<int> runEval();
+static Command Eval("eval", "Run a module's 'main' in the reference evaluator",
+                    runEval);
+static cl::opt<std::string> EvalInput(cl::Positional, cl::Required,
+                                      cl::sub(Eval), cl::desc("<input>"));
+static TargetOptions EvalTable(Eval);
+static cl::opt<unsigned>
+    VScale("vscale", cl::sub(Eval), cl::init(1), cl::value_desc("N"),
+           cl::desc("The value of vscale (default: the table's, or 1)"));
+
+/// With no `--target`, a table that has byte accesses and no layout or limits.
+static Expected<Target> loadOrPlain(const TargetOptions &Options) {
+  return Options.Name.empty() ? Target::load("simd128") : Options.load();
+}
+
+static Expected<Case> readCase(StringRef Path, const Target &T) {
+  Expected<IRInput &> File = IRInput::read(Path, T);
+  if (!File)
+    return File.takeError();
+  Expected<Case> C = Case::fromModule(CloneModule(File->module()));
+  if (!C)
+    return createFileError(Path, C.takeError());
+  return C;
+}
+
+static Expected<int> runEval() {
+  if (VScale < 1 || VScale > 1024)
+    return createStringError("--vscale must be from 1 to 1024");
+  Expected<Target> T = loadOrPlain(EvalTable);
+  if (!T)
+    return T.takeError();
+  Expected<Case> C = readCase(EvalInput, *T);
+  if (!C)
+    return C.takeError();
+  const Function *Main = C->Program->getFunction("main");
+  if (!Main)
+    return createFileError(EvalInput, createStringError("there is no 'main'"));
+  EvaluatorOptions Options = getEvaluatorOptions(*C->Program, *T);
+  if (VScale.getNumOccurrences())
+    Options.VScale = VScale;
+  Options.MaxSteps = UINT64_MAX;
+  Evaluator Machine(*C->Program, Options);
+  Input NoArguments; // An argc of zero.
+  for (const Argument &A : Main->args())
+    if (A.getType()->isIntOrPtrTy())
+      NoArguments.Arguments.emplace_back(
+          APInt(Main->getDataLayout().getTypeSizeInBits(A.getType()), 0));
+  const Outcome &Run = Machine.run(*Main, NoArguments);
+  if (Run.Status != Outcome::Returned)
+    return createFileError(EvalInput, createStringError(Run.Reason));
+  if (Run.Result.empty())
+    return 0;
+  if (Run.Result[0].isPoison())
+    return createFileError(EvalInput,
+                           createStringError("'main' returns poison"));
+  return Run.Result[0].Bits.zextOrTrunc(8).getZExtValue();
+}
+
+static Expected<int> replay(const Target &T) {
+  Expected<Case> C = readCase(Replay, T);
+  if (!C)
+    return C.takeError();
+  Verdict V = CheckEvaluator ? tryEvaluator(std::move(*C))
+                             : tryCase(std::move(*C), T, NativeEvery != 0);
+  if (V.Is != Verdict::Passed)
+    return createFileError(Replay, createStringError(V.Message));
+  return 0;
+}
+
+static Expected<std::vector<VT>> getSweptTypes() {
+  std::vector<VT> Types;
+  for (StringRef Name : Sweep) {
+    Expected<VT> Type = VT::parse(Name);
+    if (!Type)
+      return Type.takeError();
+    if (LaneCounts.empty())
+      Types.push_back(*Type);
+    for (StringRef Range : LaneCounts) {
+      auto [From, To] = Range.split('-');
+      unsigned First, Last;
+      if (From.getAsInteger(10, First) ||
+          (Range == From ? From : To).getAsInteger(10, Last) || !First ||
+          First > Last || Last > 65536)
+        return createStringError("--lanes takes counts from 1 to 65536 and "
+                                 "ranges such as 1-64, not '" +
+                                 Range + "'");
+      for (unsigned Lanes = First; Lanes <= Last; ++Lanes)
+        Types.push_back(VT::getVectorVT(
+            Type->getScalarType(),
+            ElementCount::get(Lanes, Type->isScalableVector())));
+    }
+  }
+  for (VT Type : Types)
+    if (!Type.isPointer() &&
+        (!(Type.isInteger() || Type.isFloatingPoint()) ||
+         Type.getScalarType() == VT::ppcf128 ||
+         Type.getSizeInBits().getKnownMinValue() > 1 << 20))
+      return createStringError("cannot sweep '" + Type.getName() +
+                               "': name integers, IEEE or x86 floats, pointers "
+                               "or vectors of them, of at most 2^20 bits");
+  return Types;
+}
+
+static void showProgress(uint64_t Done, uint64_t Total) {
+  using Clock = std::chrono::steady_clock;
+  static Clock::time_point Shown = Clock::now();
+  if (Done == Total) {
+    errs() << "\r\033[K";
+  } else if (Clock::now() - Shown > std::chrono::milliseconds(200)) {
+    errs() << formatv("\r{0} of {1} ({2:P0})", Done, Total,
+                      double(Done) / Total);
+    Shown = Clock::now();
+  }
+}
+
+static Error saveFailure(const Failure &F) {
+  SmallString<128> Path(Folder);
+  sys::path::append(Path, "fuzz-" + F.Name + ".ll");
+  if (errs().is_displayed())
+    errs() << "\r\033[K";
+  WithColor::error() << F.Name << ": " << F.Message << '\n';
+  if (std::error_code Code = sys::fs::create_directories(Folder))
+    return createFileError(Folder, Code);
+  if (Error E = writeOutput(Path, [&](raw_ostream &OS) { OS << F.Test; }))
+    return E;
+  WithColor::note() << "the reduced case is in " << Path << '\n';
+  return Error::success();
+}
+
+/// The tables that `--target` names, with nothing in the place of a random one.
+static Expected<std::vector<std::optional<Target>>> loadTables() {
+  std::vector<std::optional<Target>> Tables;
+  StringRef Name = TableOptions.Name;
+  if (Name == "random" || Name == "all") {
+    if (Replay.getNumOccurrences() || !Sweep.empty() || Exhaustive)
+      return createStringError("--replay, --sweep and --exhaustive need one "
+                               "table, not '" +
+                               Name + "'");
+    Tables.emplace_back();
+    if (Name == "all")
+      for (const Table *Builtin : getBuiltinTables())
+        Tables.emplace_back(cantFail(Target::create(*Builtin))),
+            Tables.emplace_back();
+    return Tables;
+  }
+  Expected<Target> T =
+      CheckEvaluator ? loadOrPlain(TableOptions) : TableOptions.load();
+  if (!T)
+    return T.takeError();
+  Tables.emplace_back(std::move(*T));
+  return Tables;
+}
+
+static Expected<int> runFuzz() {
+  if (!Sweep.empty() + (Exhaustive.getNumOccurrences() != 0) + !Replay.empty() >
+      1)
+    return createStringError(
+        "give only one of --sweep, --exhaustive and --replay");
+  if (!LaneCounts.empty() && Sweep.empty())
+    return createStringError("--lanes needs --sweep");
+  if (Exhaustive.getNumOccurrences() &&
+      (Exhaustive < 1 || Exhaustive > 64 || MaxInputBits > 48))
+    return createStringError("--exhaustive must be from 1 to 64, and "
+                             "--max-input-bits at most 48");
+  auto Tables = loadTables();
+  if (!Tables)
+    return Tables.takeError();
+  CrashRecoveryContext::Enable();
+  if (!Replay.empty())
+    return replay(*Tables->front());
+
+  CampaignOptions Options;
+  if (Kinds.getBits())
+    Options.Programs.Kinds = Kinds.getBits();
+  for (StringRef Name : Only) {
+    Expected<Op> O = parseOp(Name);
+    if (!O)
+      return O.takeError();
+    if (getFuzzedOps({Options.Programs.Kinds, {*O}}).empty())
+      return createStringError("'" + Name +
+                               "' is not fuzzed on these kinds of type");
+    Options.Programs.Only.push_back(*O);
+  }
+  Options.ThoroughEvery = NativeEvery;
+  Options.CheckEvaluator = CheckEvaluator;
+  if (errs().is_displayed())
+    Options.OnProgress = showProgress;
+  Expected<std::vector<VT>> Types = getSweptTypes();
+  if (!Types)
+    return Types.takeError();
+  Error Unsaved = Error::success();
+  Options.OnFailure = [&, Seen = 0u](const Failure &F) mutable {
+    Unsaved = joinErrors(std::move(Unsaved), saveFailure(F));
+    return ++Seen < MaxFailures;
+  };
+
+  Campaign Cases(Options);
+  if (!Types->empty())
+    Cases.sweep(*Tables->front(), *Types, Seed);
+  else if (Exhaustive)
+    Cases.exhaust(*Tables->front(), Exhaustive, MaxInputBits);
+  else
+    Cases.runSeeds(
+        map_to_vector(*Tables, [](const auto &T) { return T ? &*T : nullptr; }),
+        Seed, Count);
+  Cases.printSummary(outs());
+  if (Unsaved)
+    return Unsaved;
+  return Cases.countFailures() != 0;
+}

@@ -1,0 +1,1 @@
+mvtkit_add_unittest(Fuzz MVTKit::Fuzz)

@@ -1,0 +1,73 @@
+//===- LitTestsEmitter.cpp - A lit suite for a table ----------------------===//
+
+#include "Driver.h"
+#include "Tool.h"
+#include "mvtkit/Fuzz/LitSuite.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TableGen/Record.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace mvtkit;
+
+static cl::OptionCategory Category("Options for -gen-lit-tests");
+static cl::opt<std::string>
+    Compile("llc", cl::cat(Category), cl::value_desc("command"),
+            cl::desc("Also compile each program, as 'command IN.bc -o OUT'"));
+static cl::opt<std::string>
+    Run("run", cl::cat(Category), cl::value_desc("command"),
+        cl::desc("Also run each compiled program, as 'command OUT'"));
+static cl::opt<std::string> DataLayoutText(
+    "data-layout", cl::cat(Category), cl::value_desc("string"),
+    cl::desc("The programs' data layout, if the table has none"));
+static cl::opt<unsigned>
+    VScale("vscale", cl::cat(Category), cl::init(1), cl::value_desc("N"),
+           cl::desc("The vscale at which the programs will run (default: 1)"));
+
+static std::string absolute(StringRef Path) {
+  SmallString<128> Result(Path);
+  exitOnError(errorCodeToError(sys::fs::make_absolute(Result)));
+  return Result.str().str();
+}
+
+static void emit(const RecordKeeper &Records, raw_ostream &) {
+  Target T = getTarget(Records);
+  StringRef Folder = claimOutputPath();
+  if (Folder == "-" || Records.getInputFilename() == "-")
+    exitOnError(createStringError(
+        "-gen-lit-tests needs a table in a file, and a folder after -o"));
+  if (VScale < 1 || VScale > 1024)
+    exitOnError(createStringError("-vscale must be from 1 to 1024"));
+
+  fuzz::LitSuiteOptions Options;
+  Options.TableArguments = {"--target=" + absolute(Records.getInputFilename())};
+  for (const std::string &Include : getIncludeFolders())
+    Options.TableArguments.push_back("-I" + absolute(Include));
+  const Table &Source = T.getTable();
+  SmallVector<std::string> Features;
+  for (auto [I, F] : enumerate(Source.Features))
+    Features.push_back(((T.getFeatures() >> I & 1 ? "+" : "-") + F.Name).str());
+  if (!Features.empty())
+    Options.TableArguments.push_back("--features=" + join(Features, ","));
+  std::string Self = sys::fs::getMainExecutable("mvt-tblgen", &Category);
+  Options.ToolFolders = {sys::path::parent_path(Self).str(), MVTKIT_LLVM_TOOLS};
+  Options.Compile = Compile;
+  Options.Run = Run;
+  Options.DataLayout = DataLayoutText;
+  Options.VScale = VScale;
+
+  for (const auto &[Name, Text] : exitOnError(generateLitSuite(T, Options))) {
+    SmallString<128> Path(Folder);
+    sys::path::append(Path, Name);
+    StringRef Parent = sys::path::parent_path(Path);
+    if (std::error_code Code = sys::fs::create_directories(Parent))
+      exitOnError(createFileError(Parent, Code));
+    exitOnError(
+        writeOutput(Path, [&Text = Text](raw_ostream &OS) { OS << Text; }));
+  }
+}
+
+static TableGen::Emitter::Opt
+    Registration("gen-lit-tests", emit, "Write a lit suite into the folder -o");
