@@ -3,4 +3,8 @@ include "imported/riscv64-v.td"
 
 def RISCV64V : DerivedTarget<"riscv64-v", LlvmRiscv64VTable> {
   let Description = "RISC-V 64 with the V extension";
+  let Rules = [
+    // The double-width form has lanes of i128, on which the backend aborts.
+    Expand<[umul_lohi, smul_lohi], [nxv1i64, nxv2i64, nxv4i64, nxv8i64]>,
+  ];
 }

@@ -1,1 +1,1 @@
-mvtkit_add_layer(CodeGen MVTKit::Target)
+mvtkit_add_layer(CodeGen MVTKit::Legalize)
