@@ -104,6 +104,16 @@ static Constant *mapLanes(Constant *C, const Shape &To,
   return ConstantVector::get(Lanes);
 }
 
+/// The floating-point scalar \p C as an \p Integer.
+static Constant *getBits(Constant *C, Type *Integer, const DataLayout &DL) {
+  auto *Number = dyn_cast<ConstantFP>(C);
+  if (!Number || !C->getType()->isPPC_FP128Ty())
+    return ConstantExpr::getBitCast(C, Integer);
+  // The high double comes first in memory, whatever the byte order.
+  APInt Bits = Number->getValue().bitcastToAPInt();
+  return ConstantInt::get(Integer, DL.isBigEndian() ? Bits.rotl(64) : Bits);
+}
+
 Val Builder::constant(Constant *C) {
   const Shape &S = shape(C->getType());
   if (isa<PoisonValue>(C))
@@ -131,8 +141,7 @@ Val Builder::constant(Constant *C) {
     });
   case Shape::Softened:
     return compose(S, constant(mapLanes(C, S, [&](Constant *Lane) {
-                     return ConstantExpr::getBitCast(
-                         Lane, S.member(0).IR->getScalarType());
+                     return getBits(Lane, S.member(0).IR->getScalarType(), DL);
                    })));
   case Shape::Limbs:
     break;

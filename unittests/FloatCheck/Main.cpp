@@ -8,11 +8,13 @@
 #include "FloatCheck.h"
 #include "Tool.h"
 #include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/Target/IROperation.h"
 #include "mvtkit/Target/Target.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -131,6 +133,15 @@ static bool hasForm(const Subject &S, unsigned Lanes) {
   return Lanes == 1 || (S.O != Op::powi && S.O != Op::llround);
 }
 
+static bool isLeftAlone(const Function &F, const Subject &S, unsigned Lanes) {
+  VT Type = Lanes == 1 ? S.Float : VT::getVectorVT(S.Float, Lanes);
+  return !S.Other.isValid() && !S.takesExponent() &&
+         any_of(instructions(F), [&](const Instruction &I) {
+           return getOp(I) == S.O &&
+                  TypeMap::getVT(I.getOperand(0)->getType()) == Type;
+         });
+}
+
 static Expected<Program> compile(StringRef Spec, ArrayRef<Subject> Subjects) {
   Program P;
   P.Spec = Spec;
@@ -168,11 +179,19 @@ static Expected<Program> compile(StringRef Spec, ArrayRef<Subject> Subjects) {
     return createStringError(Spec + ": the result is not valid IR");
   if (std::vector<Finding> Left = check(*M, *T, HostCalls); !Left.empty())
     return make_error<LegalizeError>(Left.front());
+  // What the table has is left as it is, and would only test LLVM's backend.
+  std::vector<bool> Tested;
+  for (const Subject &S : Subjects) {
+    Function *F = M->getFunction(S.getName());
+    if (F && isLeftAlone(*F, S, P.Lanes))
+      std::exchange(F, nullptr)->eraseFromParent();
+    Tested.push_back(F);
+  }
   if (Error E = P.JIT->addIRModule({std::move(M), std::move(Context)}))
     return E;
-  for (const Subject &S : Subjects) {
+  for (auto [S, Exists] : zip(Subjects, Tested)) {
     orc::ExecutorAddr Kernel;
-    if (hasForm(S, P.Lanes))
+    if (Exists)
       if (Error E = P.JIT->lookup(S.getName()).moveInto(Kernel))
         return E;
     P.Kernels.push_back(Kernel.toPtr<void(const Inputs *, Outputs *)>());

@@ -246,10 +246,13 @@ static Val chooseOrdered(const FloatRequest &R) {
   const Shape &S = R.Result;
   Val X = R.Args[0], Y = R.Args[1];
   bool Least = isMinimum(R.O);
-  for (Op Flavour : {Op::minnum, Op::minimum, Op::minimumnum, Op::maxnum,
-                     Op::maximum, Op::maximumnum})
+  for (Op Flavour : {Op::minimum, Op::minimumnum, Op::maximum, Op::maximumnum})
     if (isMinimum(Flavour) == Least && inHardware(Flavour, S))
       return R.step(Flavour, R.Args);
+  // Some backends let these two give either zero.
+  if (Op Loose = Least ? Op::minnum : Op::maxnum;
+      R.Flags.noSignedZeros() && inHardware(Loose, S))
+    return R.step(Loose, R.Args);
 
   if (comparesInHardware(S)) {
     Val Chosen = select(

@@ -18,7 +18,7 @@ namespace mvtkit::lowering {
 /// An operation to be lowered.
 struct FloatRequest {
   Op O;
-  /// Pinned, so that each can be used many times.
+  /// Pinned, unless every route uses each of them once.
   llvm::ArrayRef<Val> Args;
   const Shape &Result;
   /// The builder has none meanwhile, since they would break exact sequences.

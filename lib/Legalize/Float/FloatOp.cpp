@@ -163,9 +163,9 @@ static Val lowerFusedMultiplyAdd(const FloatRequest &R) {
   if (!Wide)
     return callAnyRoutine(R);
   auto Minus = [](Val A, Val B) { return binary(Op::fsub, A, B); };
-  Val Product = binary(Op::fmul, convertFloat(R.Args[0], *Wide),
-                       convertFloat(R.Args[1], *Wide));
-  Val Addend = convertFloat(R.Args[2], *Wide);
+  Val X = convertFloat(R.Args[0], *Wide), Y = convertFloat(R.Args[1], *Wide);
+  Val Product = pin(binary(Op::fmul, X, Y));
+  Val Addend = pin(convertFloat(R.Args[2], *Wide));
   // Knuth's two-sum. Its error is a NaN where the sum is not finite.
   Val Sum = binary(Op::fadd, Product, Addend), Taken = Minus(Sum, Product);
   Val Error =
@@ -242,11 +242,20 @@ static Val callAsRuled(const FloatRequest &R) {
   });
 }
 
+static bool usesOperandsOnce(Op O) {
+  return is_contained({Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::frem,
+                       Op::fma, Op::fmuladd, Op::sqrt, Op::fneg, Op::fabs,
+                       Op::copysign},
+                      O);
+}
+
 Val lowering::floatOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
   Builder &B = Result.B;
-  SmallVector<Val, 3> Pinned;
-  for (Val V : Args)
-    Pinned.push_back(V.shape().Type.isValid() && V.bits() ? pin(V) : V);
+  SmallVector<Val, 3> Pinned(Args);
+  if (!usesOperandsOnce(O) || hasElement(Args[0].shape(), VT::ppcf128))
+    for (Val &V : Pinned)
+      if (V.bits())
+        V = pin(V);
   FloatRequest R{O, Pinned, Result, B.FMF};
   SaveAndRestore NoFlags(B.FMF, FastMathFlags());
 

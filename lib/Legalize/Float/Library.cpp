@@ -67,8 +67,6 @@ static StringRef getMode(VT Type, const Triple &T) {
     return "sf";
   case VT::f64:
     return "df";
-  case VT::f80:
-    return "xf";
   case VT::f128:
     return T.isPPC() ? "kf" : "tf";
   default:
@@ -86,8 +84,7 @@ static bool isInRuntime(Op O, VT To, VT From, const Builder &B) {
       T.isOSWindows())
     return false;
   bool Has128 = Unknown ? B.DL.getPointerSizeInBits() >= 64 : T.isArch64Bit();
-  if (Involves(VT::bf16) || Involves(VT::f80) ||
-      (Involves(VT::i128) && !Has128))
+  if (Involves(VT::bf16) || (Involves(VT::i128) && !Has128))
     return false;
   if (Involves(VT::f16))
     return (Unknown || T.isRISCV()) && (Involves(VT::f32) || From == VT::f64) &&
@@ -157,7 +154,9 @@ static Val callRuntime(Op O, ArrayRef<Val> Args, const Shape &Result,
   const Triple &T = B.M.getTargetTriple();
   const OpInfo &Info = getInfo(O);
   VT From = Args[0].shape().Type, To = Result.Type;
-  if (!Asked && !isInRuntime(O, To, From, B))
+  // The routines for x86_fp80 need an x87, and extending a bfloat is a shift.
+  if (From == VT::f80 || To == VT::f80 || From == VT::bf16 ||
+      (!Asked && !isInRuntime(O, To, From, B)))
     return {};
 
   std::string Name = ("__" + Info.LibCall + getMode(From, T)).str();
@@ -240,8 +239,6 @@ static Val callRuntime(const FloatRequest &R, bool Asked) {
   case Op::fptrunc:
     return callRuntime(R.O, R.Args, R.Result, Asked);
   default:
-    if (hasElement(R.type(), VT::f80))
-      return {};
     return Info.Kind == OpKind::Compare
                ? callCompare(R.O, R.Args, Asked)
                : callRuntime(R.O, R.Args, R.Result, Asked);
@@ -271,6 +268,10 @@ static std::string getCName(const FloatRequest &R, bool Asked) {
   return (Stem + *Suffix).str();
 }
 
+static bool isRoutine(const Function &F, StringRef Name) {
+  return !F.hasLocalLinkage() && F.getName() == Name;
+}
+
 static Val callC(const FloatRequest &R, bool Asked) {
   Builder &B = R.builder();
   std::string Name = getCName(R, Asked);
@@ -278,7 +279,7 @@ static Val callC(const FloatRequest &R, bool Asked) {
   bool Needed = getInfo(R.O).Kind == OpKind::Transcendental ||
                 hasElement(R.type(), VT::ppcf128);
   if (Name.empty() ||
-      (Needed ? B.function().getName() == Name : B.definesRoutine(Name)))
+      (Needed ? isRoutine(B.function(), Name) : B.definesRoutine(Name)))
     return {};
   if (!Needed && !Asked && !B.T.hasRuntimeLibrary())
     return {};
@@ -320,7 +321,7 @@ std::string lowering::explainMissingRoutine(const FloatRequest &R) {
   if (!Info.InCLibrary && !Info.LibCall.empty() && !B.T.hasRuntimeLibrary())
     return What + "a runtime library; set HasRuntimeLibrary in the table, or "
                   "use another type";
-  if (Info.InCLibrary && getCName(R, false) == B.function().getName())
+  if (Info.InCLibrary && isRoutine(B.function(), getCName(R, false)))
     return What + "the very function that it is in; make it Legal in the "
                   "table, or write the function without it";
   return What + "a library routine that this module's platform lacks; make it "

@@ -169,11 +169,11 @@ Val lowering::lowerLdexp(const FloatRequest &R) {
 static Val splitByMultiplying(Val X, const Shape &Result) {
   const Shape &S = X.shape();
   Format F = formatOf(S);
-  Val Size = bitsOf(X) & F.magnitudeMask();
-  Val Tiny = ult(Size, F.leadingOne());
+  Val Tiny = ult(bitsOf(X) & F.magnitudeMask(), F.leadingOne());
   Val Bits =
       bitsOf(select(Tiny, binary(Op::fmul, X, number(S, 1, F.Precision)), X));
-  Val Power = (Bits & F.magnitudeMask()) >> unsigned(F.fractionBits());
+  Val Size = Bits & F.magnitudeMask();
+  Val Power = Size >> unsigned(F.fractionBits());
   Power =
       Power - select(Tiny, S.B.constant(Bits.shape(), F.Bias - 1 + F.Precision),
                      F.Bias - 1);

@@ -283,13 +283,6 @@ static Val reinterpret(Val V, const Shape &To) {
   return bitcast(V, To);
 }
 
-/// ppc_fp128 has its two doubles in one order whatever the byte order is.
-static Val orderDoubles(Val Bits, const Shape &S) {
-  if (S.Type != VT::ppcf128 || !S.B.DL.isBigEndian())
-    return Bits;
-  return S.B.op(Op::fshl, {Bits, Bits, S.B.constant(Bits.shape(), 64)});
-}
-
 Val lowering::load(const Shape &S, const Access &A) {
   Builder &B = S.B;
   if (B.failed())
@@ -302,7 +295,7 @@ Val lowering::load(const Shape &S, const Access &A) {
   if (S.Type.isInteger())
     return loadInteger(S, A);
   if (S.Type.isValid())
-    return reinterpret(orderDoubles(load(integerFor(S), A), S), S);
+    return reinterpret(load(integerFor(S), A), S);
   if (S.K == Shape::Memory) {
     Access Slot = temporary(S);
     copyBytes(Slot, A, B.DL.getTypeStoreSize(S.IR).getFixedValue());
@@ -329,7 +322,7 @@ void lowering::store(Val V, const Access &A) {
   else if (S.Type.isInteger())
     storeInteger(V, A);
   else if (S.Type.isValid())
-    store(orderDoubles(reinterpret(V, integerFor(S)), S), A);
+    store(reinterpret(V, integerFor(S)), A);
   else if (S.K == Shape::Memory)
     copyBytes(A, aggregateAccess(V),
               B.DL.getTypeStoreSize(S.IR).getFixedValue());

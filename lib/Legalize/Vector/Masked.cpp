@@ -80,7 +80,7 @@ static void doWhere(Val Mask, bool Unroll, function_ref<void(Index)> Body,
 
 Val lowering::maskedLoad(const Shape &S, const Access &A, Val Mask,
                          Val Otherwise) {
-  if (S.K == Shape::Softened && S.Type.getScalarType() != VT::ppcf128)
+  if (S.K == Shape::Softened)
     return S.B.compose(S, maskedLoad(S.member(0), A, Mask, Otherwise[0]));
   bool Gathers = A.Base.shape().isVector();
   SmallVector<Val, 4> Slices;
@@ -105,7 +105,7 @@ Val lowering::maskedLoad(const Shape &S, const Access &A, Val Mask,
 
 void lowering::maskedStore(Val V, const Access &A, Val Mask) {
   const Shape &S = V.shape();
-  if (S.K == Shape::Softened && S.Type.getScalarType() != VT::ppcf128)
+  if (S.K == Shape::Softened)
     return maskedStore(V[0], A, Mask);
   bool Scatters = A.Base.shape().isVector();
   if (forEachMaskedSlice(

@@ -154,7 +154,7 @@ static const Shape *findPackedInteger(const Shape &S) {
 Val lowering::loadVector(const Shape &S, const Access &A) {
   Builder &B = S.B;
   auto Lane = [&](Index I) { return loadLane(S, A, I); };
-  if (S.K == Shape::Softened && S.Type.getScalarType() != VT::ppcf128)
+  if (S.K == Shape::Softened)
     return B.compose(S, load(S.member(0), A));
   if (laneBits(S) % 8) {
     const Shape *Whole = findPackedInteger(S);
@@ -193,7 +193,7 @@ void lowering::storeVector(Val V, const Access &A) {
     B.forEach(B.count(S), false, {},
               [&](Index I) { storeLane(S, A, I, Lanes[I]); });
   };
-  if (S.K == Shape::Softened && S.Type.getScalarType() != VT::ppcf128) {
+  if (S.K == Shape::Softened) {
     store(V[0], A);
   } else if (laneBits(S) % 8) {
     if (const Shape *Whole = findPackedInteger(S))
