@@ -2,6 +2,7 @@
 
 #include "Float.h"
 #include "Vector/Vector.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/FPEnv.h"
 #include "llvm/IR/Metadata.h"
 
@@ -110,9 +111,29 @@ static Val truncateBits(Val X, const Shape &To) {
   return bitcast(resize(Rounded | Sign, To.withBits(To.Bits)), To);
 }
 
+/// Converts by \p Formula. Most operations on half take three conversions, so
+/// scalars share one copy of each.
+static Val convertBy(Val (*Formula)(Val, const Shape &),
+                     const FloatRequest &R) {
+  const Shape &From = R.Args[0].shape(), &To = R.Result;
+  if (To.isVector() || formatOf(From).Bias == formatOf(To).Bias)
+    return Formula(R.Args[0], To);
+  return To.B.callHelper(
+      "convert." + To.Type.getName() + "." + From.Type.getName(), R.Args, To,
+      [Formula, S = &To](ArrayRef<Val> Args) { return Formula(Args[0], *S); });
+}
+
 static Val lowerExtend(const FloatRequest &R) {
   Val X = R.Args[0];
   const Shape &From = X.shape(), &To = R.Result;
+  if (From.K == Shape::Softened)
+    if (std::optional<APInt> Bits = X[0].constant()) {
+      APFloat Value(From.Type.getFltSemantics(), *Bits);
+      bool Inexact;
+      Value.convert(To.Type.getFltSemantics(), APFloat::rmNearestTiesToEven,
+                    &Inexact);
+      return To.B.constant(ConstantFP::get(To.IR, Value));
+    }
   if (formatOf(From).Bias == formatOf(To).Bias && From.Bits == 16)
     return extendBits(X, To);
   // Extending in two steps is exact.
@@ -122,7 +143,7 @@ static Val lowerExtend(const FloatRequest &R) {
       }))
     return convertFloat(convertFloat(X, *Middle), To);
   if (prefersFormula(R, From, To) && roundsInHardware(Op::fsub, To))
-    return extendBits(X, To);
+    return convertBy(extendBits, R);
   return callAnyRoutine(R);
 }
 
@@ -131,7 +152,7 @@ static Val lowerTruncate(const FloatRequest &R) {
   if (prefersFormula(R, To, From) &&
       (formatOf(From).Bias == formatOf(To).Bias ||
        roundsInHardware(Op::fadd, From)))
-    return truncateBits(R.Args[0], To);
+    return convertBy(truncateBits, R);
   return callAnyRoutine(R);
 }
 
