@@ -186,7 +186,7 @@ bool Checker::isUnpacking(const Instruction &I) {
              typeOf(&I) == typeOf(I.getOperand(0)).changeTypeToInteger();
     break;
   case Instruction::LShr:
-    Shaped = isa<ConstantData>(I.getOperand(1)) &&
+    Shaped = match(I.getOperand(1), m_ImmConstant()) &&
              all_of(I.users(), IsaPred<TruncInst>);
     break;
   case Instruction::Trunc:

@@ -231,7 +231,10 @@ bool mvtkit::isHint(const Instruction &I) {
 Type *mvtkit::getKeyType(const User &U, Op O) {
   int Key = getInfo(O).KeyOperand;
   Type *Ty = Key < 0 ? U.getType() : U.getOperand(Key)->getType();
-  return Ty->isStructTy() ? Ty->getStructElementType(0) : Ty;
+  // An intrinsic with several results is named by the first.
+  return Ty->isStructTy() && getInfo(O).IntrinsicID && Key < 0
+             ? Ty->getStructElementType(0)
+             : Ty;
 }
 
 Align mvtkit::getAlignment(const Instruction &I) {

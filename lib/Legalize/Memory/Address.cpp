@@ -17,6 +17,11 @@ static Val emitGEP(Val Pointer, Value *Count, uint64_t Stride,
   Type *Element = Type::getInt8Ty(B.M.getContext());
   if (Stride != 1)
     Element = ArrayType::get(Element, Stride);
+  // A negative index in a wider register does not survive truncation as
+  // unsigned.
+  if (Count->getType()->getScalarSizeInBits() >
+      B.DL.getIndexTypeSizeInBits(Pointer.shape().IR))
+    Flags = Flags.withoutNoUnsignedWrap();
   auto *GEP = GetElementPtrInst::Create(Element, Pointer.value(), Count, Flags);
   return B.leaf(Pointer.shape(), B.insert(GEP));
 }

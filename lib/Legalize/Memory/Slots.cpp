@@ -21,7 +21,10 @@ static Align wordAlignment(Builder &B) {
 Align lowering::slotAlignment(const Shape &S) {
   uint64_t Bytes = S.B.DL.getTypeStoreSize(S.IR).getKnownMinValue();
   Align Natural(PowerOf2Ceil(std::max<uint64_t>(Bytes, 1)));
-  return std::max(std::min(Natural, MaxSlotAlignment), wordAlignment(S.B));
+  // Where only aligned accesses work, a register needs all of its alignment.
+  if (!S.isLeaf() || S.B.T.hasUnalignedAccess())
+    Natural = std::min(Natural, MaxSlotAlignment);
+  return std::max(Natural, wordAlignment(S.B));
 }
 
 Access lowering::temporary(const Shape &S) {

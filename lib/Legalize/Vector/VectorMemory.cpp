@@ -18,6 +18,10 @@ unsigned lowering::laneBits(const Shape &S) {
   return S.B.DL.getTypeSizeInBits(S.element().IR);
 }
 
+static Val packedBytes(const Shape &S) {
+  return (S.B.count(S).value(S.B) * S.Bits + 7) >> 3u;
+}
+
 /// Visits lane \p I of a bit-packed vector in runs that stay within a byte,
 /// from its low end. \p Visit gets the run's place in the lane, its byte, and
 /// its shift.
@@ -27,7 +31,7 @@ static void forEachRun(const Shape &S, const Access &A, Index I,
   Builder &B = S.B;
   unsigned Run = std::gcd(S.Bits, 8u), Runs = S.Bits / Run;
   Index Lanes = B.count(S);
-  Val Bytes = (Lanes.value(B) * S.Bits + 7) >> 3u;
+  Val Bytes = packedBytes(S);
   Val Start = significance(B, I, Lanes).value(B) * S.Bits;
   B.forEach(Runs, Runs <= 4, Variables, [&](Index J) {
     Val Place = J.value(B) * Run, Bit = Start + Place;
@@ -56,7 +60,8 @@ void lowering::storeLane(const Shape &S, const Access &A, Index I, Val Lane) {
     store(Lane, A.at(I, laneBits(S) / 8));
     return;
   }
-  B.Owner.noteReadsWhatItWrites();
+  if (A.Origin)
+    B.Owner.noteReadsWhatItWrites();
   Lane = freeze(Lane);
   forEachRun(S, A, I, {}, [&](Val Place, const Access &Byte, Val Shift) {
     WordField Field{&B.integer(8), Byte, Shift};
@@ -188,18 +193,20 @@ Val lowering::loadVector(const Shape &S, const Access &A) {
 void lowering::storeVector(Val V, const Access &A) {
   const Shape &S = V.shape();
   Builder &B = S.B;
-  auto InLoop = [&] {
+  auto InLoop = [&](const Access &To) {
     LaneReader Lanes(V, /*Variable=*/true);
     B.forEach(B.count(S), false, {},
-              [&](Index I) { storeLane(S, A, I, Lanes[I]); });
+              [&](Index I) { storeLane(S, To, I, Lanes[I]); });
   };
   if (S.K == Shape::Softened) {
     store(V[0], A);
   } else if (laneBits(S) % 8) {
     if (const Shape *Whole = findPackedInteger(S))
-      store(bitcast(freeze(V), *Whole), A);
-    else
-      InLoop();
+      return store(bitcast(freeze(V), *Whole), A);
+    // Packing reads each byte back, so do it in a slot.
+    Access Packed = temporary(S);
+    InLoop(Packed);
+    copyBytes(A, Packed, packedBytes(S));
   } else if (isInMemory(S)) {
     Cells In = spill(V);
     forEachPiece(S, [&](Index First, const Shape &Piece) {
@@ -208,7 +215,7 @@ void lowering::storeVector(Val V, const Access &A) {
   } else {
     SmallVector<Chunk, 8> Chunks = cutLanes(Op::store, S, A);
     if (Chunks.empty())
-      InLoop();
+      InLoop(A);
     for (const Chunk &C : Chunks) {
       Val Piece = subvector(V, C.First, C.Lanes, *C.S);
       Access At = atLane(S, A, C.First);
