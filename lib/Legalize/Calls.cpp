@@ -85,11 +85,14 @@ Val Walk::lowerCall(CallBase &Call) {
   const Signature &Callee = Owner.signature(B, Type, Owner.Policy.keeps(Call));
   if (Callee.type() == Type)
     return keep(Call);
-  if (Call.isMustTailCall() && Callee.usesMemory()) {
-    Owner.fail("a musttail call cannot pass values through the stack; pass "
-               "fewer or narrower ones");
+  if (Call.isMustTailCall() && Callee.usesMemory() &&
+      (&Callee != Sig || Call.hasByValArgument())) {
+    Owner.fail("a musttail call can pass values through memory only with its "
+               "caller's signature and no byval; pass fewer or narrower ones");
     return {};
   }
+  if (!Owner.admits(Callee, Call.getAttributes()))
+    return {};
   auto *Direct = dyn_cast<Function>(Call.getCalledOperand());
   if (Direct && !Direct->isDeclaration() &&
       Direct->getFunctionType() != Callee.type() &&
@@ -105,7 +108,8 @@ Val Walk::lowerCall(CallBase &Call) {
   SmallVector<Val, 8> Args;
   for (Value *V : Call.args())
     Args.push_back(get(V));
-  SmallVector<Value *, 8> Passed = Callee.pass(B, Args, Before);
+  SmallVector<Value *, 8> Passed =
+      Callee.pass(B, Args, Before, Call.isMustTailCall());
   for (unsigned I = Type->getNumParams(); I != Args.size(); ++I)
     Passed.push_back(glue(Args[I], Call.getArgOperand(I)->getType()));
   SmallVector<OperandBundleDef, 1> Bundles;
@@ -126,7 +130,8 @@ Val Walk::lowerCall(CallBase &Call) {
   } else {
     CallInst *Plain = CallInst::Create(Callee.type(), Target, Passed, Bundles);
     // A tail call promises not to reach into the caller's stack.
-    if (!Callee.usesMemory() || cast<CallInst>(Call).isNoTailCall())
+    if (!Callee.usesMemory() ||
+        cast<CallInst>(Call).getTailCallKind() != CallInst::TCK_Tail)
       Plain->setTailCallKind(cast<CallInst>(Call).getTailCallKind());
     New = Plain;
   }

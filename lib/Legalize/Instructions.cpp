@@ -8,8 +8,10 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
@@ -125,6 +127,22 @@ static Val maskPointer(Val Pointer, Val Mask) {
   return advance(Pointer, -(Address & ~Mask), 1);
 }
 
+/// Tells the parts of \p V that make the same choice how \p Select tends to go.
+static Val inheritOdds(const Instruction &Select, Val V) {
+  if (!Select.hasMetadataOtherThanDebugLoc())
+    return V;
+  for (Val Member : V.members())
+    inheritOdds(Select, Member);
+  auto *Part = dyn_cast_or_null<SelectInst>(V->V);
+  const Value *Condition = Select.getOperand(0);
+  if (Part &&
+      match(Part->getCondition(), m_CombineOr(m_Specific(Condition),
+                                              m_Freeze(m_Specific(Condition)))))
+    Part->copyMetadata(Select,
+                       {LLVMContext::MD_prof, LLVMContext::MD_unpredictable});
+  return V;
+}
+
 Val Walk::lowerComputation(Instruction &I, Op O) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Shape &Result = B.shape(I.getType());
@@ -155,6 +173,8 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
   default:
     if (O == Op::freeze)
       return freeze(Args[0]);
+    if (O == Op::select)
+      return inheritOdds(I, B.op(O, Args, Result));
     return O == Op::ptrmask ? maskPointer(Args[0], Args[1])
                             : B.op(O, Args, Result);
   }

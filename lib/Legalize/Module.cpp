@@ -73,6 +73,20 @@ bool ModuleLegalizer::admits(Builder &B, Type *Ty) {
   return false;
 }
 
+bool ModuleLegalizer::admits(const Signature &Sig, AttributeList Attrs) {
+  for (Attribute::AttrKind Kind :
+       {Attribute::SwiftError, Attribute::InAlloca, Attribute::Preallocated})
+    if (unsigned Index; Attrs.hasAttrSomewhere(Kind, &Index) &&
+                        Index <= Sig.Old->getNumParams() &&
+                        Sig.overflows(Index - 1)) {
+      fail("a '" + Attribute::getNameFromAttrKind(Kind) +
+           "' argument lies beyond the table's MaxArgumentRegisters; pass "
+           "fewer before it");
+      return false;
+    }
+  return true;
+}
+
 Function *&ModuleLegalizer::helper(Builder &B, const Twine &Name) {
   return Helpers[{
       &B, B.function().getFnAttribute("target-features").getRawPointer(),
@@ -107,6 +121,8 @@ Function *ModuleLegalizer::enqueue(Job J) {
       !Policy.keeps(Old) &&
       all_of(OldType->subtypes(), [&](Type *Ty) { return admits(*J.B, Ty); })) {
     const Signature &Sig = signature(*J.B, OldType, /*Keep=*/false);
+    if (!admits(Sig, Old.getAttributes()))
+      return &Old;
     J.Fn =
         Function::Create(Sig.type(), Old.getLinkage(), Old.getAddressSpace());
     M.getFunctionList().insert(Old.getIterator(), J.Fn);
@@ -114,6 +130,8 @@ Function *ModuleLegalizer::enqueue(Job J) {
     J.Fn->setComdat(Old.getComdat());
     J.Fn->setAttributes(Sig.lower(Old.getAttributes(), Old.arg_size()));
     J.Fn->copyMetadata(&Old, 0);
+    // It names arguments by their positions.
+    J.Fn->setMetadata(LLVMContext::MD_callback, nullptr);
     J.Fn->takeName(&Old);
     J.Fn->splice(J.Fn->end(), &Old);
     copyABIToCalls(Old);
@@ -166,31 +184,6 @@ bool ModuleLegalizer::lowerCustom(const Job &J) {
   return Changed;
 }
 
-void ModuleLegalizer::allowReadsOfWrittenMemory() {
-  LLVMContext &Context = M.getContext();
-  auto Relax = [&](auto &Holder, unsigned NumArgs) {
-    AttributeList Attrs = Holder.getAttributes();
-    MemoryEffects Effects = Attrs.getMemoryEffects();
-    for (IRMemLocation Where : MemoryEffects::locations())
-      if (isModSet(Effects.getModRef(Where)))
-        Effects = Effects.getWithModRef(Where, ModRefInfo::ModRef);
-    if (Attrs.hasFnAttr(Attribute::Memory))
-      Attrs = Attrs.addFnAttribute(
-          Context, Attribute::getWithMemoryEffects(Context, Effects));
-    for (unsigned I = 0; I != NumArgs; ++I)
-      Attrs = Attrs.removeParamAttribute(Context, I, Attribute::WriteOnly)
-                  .removeParamAttribute(Context, I, Attribute::Initializes);
-    Holder.setAttributes(Attrs);
-  };
-  for (Function &Fn : M) {
-    if (!Fn.isIntrinsic())
-      Relax(Fn, Fn.arg_size());
-    for (Instruction &I : instructions(Fn))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->getIntrinsicID())
-        Relax(*Call, Call->arg_size());
-  }
-}
-
 void ModuleLegalizer::removeUnused() {
   // One helper may be the only user of another.
   for (bool Again = true; std::exchange(Again, false);)
@@ -232,9 +225,14 @@ Expected<bool> ModuleLegalizer::run() {
   if (Error)
     return make_error<LegalizeError>(std::move(*Error));
   if (ReadsWhatItWrites)
-    allowReadsOfWrittenMemory();
+    allowReadsOfWrittenMemory(M);
+  if (Widest > 1)
+    padVariables(M, Widest);
   if (Changed)
     removeUnused();
+  for (auto &[Key, Helper] : Helpers)
+    if (Helper)
+      describeHelper(*Helper);
   return Changed;
 }
 

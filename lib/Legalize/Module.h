@@ -42,6 +42,8 @@ public:
   const Signature &signature(Builder &B, llvm::FunctionType *Type, bool Keep);
   /// Reports, and returns false, if a value of \p Type is over the size limit.
   bool admits(Builder &B, llvm::Type *Type);
+  /// Likewise if a parameter that only a register can carry gets none.
+  bool admits(const Signature &Sig, llvm::AttributeList Attrs);
 
   /// The helper with this name for the function that \p B is in; null at first.
   llvm::Function *&helper(Builder &B, const llvm::Twine &Name);
@@ -54,6 +56,9 @@ public:
   /// Some store now reads the bytes around it, or those that it writes.
   void noteReadsWhatItWrites() { ReadsWhatItWrites = true; }
 
+  /// Some access now covers the whole word around it.
+  void noteWordAccess(llvm::Align Word) { Widest = std::max(Widest, Word); }
+
   /// Records the first error.
   void fail(const llvm::Twine &Why);
   bool failed() const { return Error.has_value(); }
@@ -62,7 +67,6 @@ private:
   Builder &builder(llvm::StringRef Features, unsigned VScale);
   Builder &builderFor(const llvm::Function &Fn);
   bool lowerCustom(const Job &J);
-  void allowReadsOfWrittenMemory();
   void removeUnused();
 
   llvm::StringMap<Target> Targets;
@@ -76,10 +80,21 @@ private:
   llvm::Function *CurrentFunction = nullptr;
   std::optional<Finding> Error;
   bool ReadsWhatItWrites = false;
+  llvm::Align Widest;
 };
 
 /// Legalizes or builds the body of one function. Returns whether it changed.
 bool runJob(ModuleLegalizer &Owner, const Job &J);
+
+/// Where the module has debug information, gives a finished helper its own.
+void describeHelper(llvm::Function &Helper);
+
+/// Removes the promises that memory is only written, and that accesses through
+/// two pointers never meet.
+void allowReadsOfWrittenMemory(llvm::Module &M);
+/// Aligns and pads variables, so that a word that holds a part of one holds
+/// nothing else.
+void padVariables(llvm::Module &M, llvm::Align Word);
 
 } // namespace mvtkit::lowering
 

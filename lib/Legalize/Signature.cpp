@@ -28,14 +28,18 @@ static void addPartTypes(const Shape &S, SmallVectorImpl<Type *> &To) {
 
 /// Appends the parts of \p V in the shape \p As. That belongs to another
 /// builder where the function has features of its own, and so other registers.
+/// \p Room, unless it is empty, has a place for each copy at its position in \p
+/// To.
 static void pack(Val V, const Shape &As, Extension Kind,
-                 SmallVectorImpl<Value *> &To) {
+                 SmallVectorImpl<Value *> &To, ArrayRef<Value *> Room = {}) {
   Builder &B = V.builder();
   bool Same = V.shape() == As;
   if (As.isLeaf())
     return To.push_back(glue(V, As.IR));
   if (As.K == Shape::Memory) {
-    Access Copy = temporary(V.shape());
+    Access Copy = Room.empty() ? temporary(V.shape())
+                               : Access(B.leaf(Room[To.size()]),
+                                        slotAlignment(V.shape()));
     store(V, Copy);
     return To.push_back(Copy.Base.value());
   }
@@ -51,7 +55,7 @@ static void pack(Val V, const Shape &As, Extension Kind,
       Part = resize(V >> unsigned(I * M.S->Bits), B.shape(M.S->Type));
     else
       Part = subvector(V, M.First, M.Lanes, B.shape(M.S->Type));
-    pack(Part, *M.S, Extension::Any, To);
+    pack(Part, *M.S, Extension::Any, To, Room);
   }
 }
 
@@ -200,16 +204,18 @@ AttributeList Signature::lower(AttributeList Attrs, unsigned NumArgs) const {
 }
 
 SmallVector<Value *, 8> Signature::pass(Builder &B, ArrayRef<Val> Args,
-                                        AttributeList Attrs) const {
-  SmallVector<Value *, 8> Values;
+                                        AttributeList Attrs, bool Tail) const {
+  SmallVector<Value *, 8> Values, Room;
+  if (Tail && UsesMemory)
+    Room = incoming(B);
   if (ReturnsInMemory)
-    Values.push_back(temporary(B.shape(Old->getReturnType())).Base.value());
+    Values.push_back(
+        Tail ? Room[0] : temporary(B.shape(Old->getReturnType())).Base.value());
   for (auto [I, Param] : enumerate(Old->params())) {
     AttributeSet Own = Attrs.getParamAttrs(I);
     if (const Shape *S = shapeOf(Param)) {
-      pack(Args[I], *S, getExtension(Own), Values);
-    } else if (Type *Pointee = Own.getByValType();
-               Pointee && Starts[I] >= NumDirect) {
+      pack(Args[I], *S, getExtension(Own), Values, Room);
+    } else if (Type *Pointee = Own.getByValType(); Pointee && overflows(I)) {
       // No attribute can ask for the copy in the block, so make it here.
       TypeSize Size = B.DL.getTypeAllocSize(Pointee);
       Align Alignment =
@@ -224,7 +230,9 @@ SmallVector<Value *, 8> Signature::pass(Builder &B, ArrayRef<Val> Args,
   if (!Overflow)
     return Values;
   const Shape &Block = B.shape(Overflow);
-  Access Slot = temporary(Block);
+  Access Slot = Tail ? Access(B.leaf(B.function().getArg(NumDirect)),
+                              slotAlignment(Block))
+                     : temporary(Block);
   for (auto [I, Part] : enumerate(ArrayRef(Values).drop_front(NumDirect)))
     store(unglue(fieldShape(Block, I), Part), fieldAccess(Block, Slot, I));
   Values.resize(NumDirect);
@@ -232,7 +240,7 @@ SmallVector<Value *, 8> Signature::pass(Builder &B, ArrayRef<Val> Args,
   return Values;
 }
 
-SmallVector<Val, 8> Signature::receive(Builder &B, AttributeList Attrs) const {
+SmallVector<Value *, 8> Signature::incoming(Builder &B) const {
   SmallVector<Value *, 8> Values(make_pointer_range(B.function().args()));
   if (Overflow) {
     const Shape &Block = B.shape(Overflow);
@@ -241,6 +249,11 @@ SmallVector<Val, 8> Signature::receive(Builder &B, AttributeList Attrs) const {
       Values.push_back(
           glue(load(fieldShape(Block, I), fieldAccess(Block, Slot, I)), Part));
   }
+  return Values;
+}
+
+SmallVector<Val, 8> Signature::receive(Builder &B, AttributeList Attrs) const {
+  SmallVector<Value *, 8> Values = incoming(B);
   ArrayRef<Value *> Rest = ArrayRef(Values).drop_front(ReturnsInMemory);
   SmallVector<Val, 8> Args;
   for (auto [I, Param] : enumerate(Old->params())) {

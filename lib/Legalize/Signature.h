@@ -22,16 +22,19 @@ public:
   llvm::FunctionType *const Old;
   llvm::FunctionType *type() const { return New; }
   bool usesMemory() const { return UsesMemory; }
-  bool returnsInMemory() const { return ReturnsInMemory; }
+  /// Whether parameter \p I is passed in the block.
+  bool overflows(unsigned I) const { return Starts[I] >= NumDirect; }
 
   /// The attributes that still hold, for a function or call with \p NumArgs.
   llvm::AttributeList lower(llvm::AttributeList Attrs, unsigned NumArgs) const;
 
   /// \name In the caller
   /// @{
-  /// The new arguments, for the fixed ones among \p Args.
+  /// The new arguments, for the fixed ones among \p Args. With \p Tail, the
+  /// caller has this signature too, and hands on the memory that it was given.
   llvm::SmallVector<llvm::Value *, 8> pass(Builder &B, llvm::ArrayRef<Val> Args,
-                                           llvm::AttributeList Attrs) const;
+                                           llvm::AttributeList Attrs,
+                                           bool Tail = false) const;
   Val receiveResult(Builder &B, llvm::CallBase &Call,
                     llvm::AttributeList Attrs) const;
   /// @}
@@ -49,6 +52,9 @@ private:
   const Shape *shapeOf(llvm::Type *Type) const;
   void addParts(llvm::Type *Type,
                 llvm::SmallVectorImpl<llvm::Type *> &To) const;
+
+  /// The parts that the function at hand was given, those in the block too.
+  llvm::SmallVector<llvm::Value *, 8> incoming(Builder &B) const;
 
   Builder &Parts;
   bool Keep;

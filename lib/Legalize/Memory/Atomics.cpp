@@ -437,6 +437,7 @@ Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
         continue;
       WordField Field = WordField::locate(Word.S, Place, Bits.Bits);
       Word.Place = Field.Address;
+      B.Owner.noteReadsWhatItWrites();
       return R.within(Word, Field);
     }
   }

@@ -88,6 +88,7 @@ WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
   int64_t Bytes = Word.Bits / 8;
   Access Address(A.pointer(), Align(Bytes));
   Address.Volatile = A.Volatile;
+  B.Owner.noteWordAccess(Align(Bytes));
   Val Offset = B.constant(Word, 0);
   if (A.Alignment < Bytes) {
     Address.Base = pin(Address.Base);
