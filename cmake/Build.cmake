@@ -68,7 +68,7 @@ function(mvtkit_add_tool name)
   add_executable(${name} ${ARGN})
   add_executable(MVTKit::${name} ALIAS ${name})
   get_property(layers GLOBAL PROPERTY MVTKIT_LAYERS)
-  target_link_libraries(${name} PRIVATE MVTKitTool ${layers})
+  target_link_libraries(${name} PRIVATE MVTKitTool MVTKitReport ${layers})
   mvtkit_use_precompiled_header(${name})
 endfunction()
 

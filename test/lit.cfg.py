@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 
 import lit.formats
 
@@ -27,3 +28,9 @@ for name, path in {
     "%{build}": config.build_dir,
 }.items():
     config.substitutions.append((name, shlex.quote(path)))
+
+# Projects that the tests configure are compiled as this one is.
+config.environment.update(config.toolchain, CMAKE_GENERATOR="Ninja")
+config.substitutions.append(("%{python}", shlex.quote(sys.executable)))
+if "Clang" in config.compiler_id:
+    config.available_features.add("libfuzzer")

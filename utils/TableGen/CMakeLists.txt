@@ -14,3 +14,8 @@ list(REMOVE_ITEM sources Driver.cpp TargetEmitter.cpp)
 mvtkit_add_tool(mvt-tblgen ${sources} $<TARGET_OBJECTS:MVTKitTableGenDriver>)
 set_property(SOURCE LitTestsEmitter.cpp PROPERTY COMPILE_DEFINITIONS
   MVTKIT_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+
+file(READ Report.html page)
+file(CONFIGURE OUTPUT Report.html.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report.html)
+target_include_directories(mvt-tblgen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -144,7 +144,7 @@ private:
   static Action getActionOutsideRegisters(const Rule *R) {
     return R && R->Act == Action::LibCall ? Action::LibCall : Action::Expand;
   }
-  llvm::ArrayRef<const Rule *> getRules(Op O) const;
+  auto getRules(Op O) const;
 
   struct Slot {
     VT Type;
@@ -160,7 +160,7 @@ private:
     Layout Value;
   };
   struct LayoutCache {
-    static constexpr unsigned Bits = 10;
+    static constexpr unsigned Bits = 9;
     std::atomic<const CachedLayout *> Buckets[1 << Bits] = {};
     ~LayoutCache();
   };
@@ -177,9 +177,9 @@ private:
   unsigned SlotShift = 0;
   /// A row of NumOps actions for each register type.
   std::vector<Action> Actions;
-  /// The rules in force, grouped by operation: those of O start at
-  /// RuleStarts[O].
-  std::vector<const Rule *> RulesByOp;
+  /// The indices of the rules in force, grouped by operation: those of O start
+  /// at RuleStarts[O].
+  std::vector<unsigned> RulesByOp;
   std::vector<unsigned> RuleStarts;
   uint8_t OpTraits[NumOps] = {};
   llvm::SmallVector<unsigned, 6> AccessWidths, AtomicWidths;

@@ -45,7 +45,7 @@ void Target::resolveRegisters() {
     Most += File.Types.size();
   // A sparse table makes a second probe rare. Probes run past its end and never
   // wrap.
-  unsigned Bits = Log2_64_Ceil(Most) + 3;
+  unsigned Bits = Log2_64_Ceil(Most) + 2;
   SlotShift = 32 - Bits;
   Slots.resize((size_t(1) << Bits) + Most);
   RegisterTypes.reserve(Most);
@@ -109,7 +109,9 @@ void Target::resolveRules() {
   RulesByOp.resize(RuleStarts.back());
   for (const Rule &R : Source->Rules)
     if (R.If.holds(Features))
-      forEachOp(R, [&](unsigned O) { RulesByOp[--RuleStarts[O]] = &R; });
+      forEachOp(R, [&](unsigned O) {
+        RulesByOp[--RuleStarts[O]] = &R - Source->Rules.begin();
+      });
 }
 
 void Target::resolveWidths() {
@@ -141,9 +143,10 @@ void Target::resolveWidths() {
 }
 
 /// The rules in force that name \p O, the last one first.
-ArrayRef<const Rule *> Target::getRules(Op O) const {
+auto Target::getRules(Op O) const {
   const unsigned *Start = &RuleStarts[unsigned(O)];
-  return ArrayRef(RulesByOp).slice(Start[0], Start[1] - Start[0]);
+  return map_range(ArrayRef(RulesByOp).slice(Start[0], Start[1] - Start[0]),
+                   [this](unsigned I) { return &Source->Rules[I]; });
 }
 
 const Rule *Target::findRule(Op O, VT Type) const {

@@ -1,0 +1,14 @@
+#include "Mine.inc"
+#include "mvtkit/Legalize/Legalize.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+
+int main() {
+  llvm::ExitOnError Check;
+  llvm::LLVMContext Context;
+  llvm::SMDiagnostic Problem;
+  auto M = llvm::parseIRFile("-", Problem, Context);
+  Check(mvtkit::legalize(*M, Check(mvtkit::Target::create(mvtkit::tables::Mine))));
+  llvm::outs() << *M;
+}

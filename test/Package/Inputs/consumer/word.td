@@ -1,0 +1,1 @@
+defvar Word = i24;

@@ -1,0 +1,184 @@
+//===- Describe.cpp - Tables and layouts in words -------------------------===//
+
+#include "Describe.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::report;
+
+std::string report::describe(ArrayRef<VT> Types) {
+  return join(map_range(Types, [](VT Type) { return Type.getName(); }), ", ");
+}
+
+std::string report::describe(const Layout &L) {
+  if (L.Runs.empty())
+    return L.Type.isOpaque() ? "no register" : "memory";
+  SmallVector<std::string> Terms;
+  uint64_t Count = 0;
+  for (const Layout::Run &R : L.Runs) {
+    Count += uint64_t(R.Count) * R.Limbs;
+    if (&R != &L.Runs.back() && (&R)[1].Part == R.Part)
+      continue;
+    Terms.push_back((Count > 1 ? utostr(Count) + " x " : "") +
+                    R.Part.getName());
+    Count = 0;
+  }
+  return join(Terms, " + ");
+}
+
+std::string report::describeAction(const Target &T, Op O, VT Type, VT From) {
+  Action A = From.isValid() ? T.getAction(O, Type, From) : T.getAction(O, Type);
+  if (A != Action::Promote)
+    return getName(A).str();
+  VT To = From.isValid() ? T.findRule(O, Type, From)->PromoteTo
+                         : T.getPromotedType(O, Type);
+  return "Promote to " + To.getName();
+}
+
+template <class T, class Namer, class Filter>
+static std::string abridge(ArrayRef<T> Items, Namer Name, Filter Matters) {
+  SmallVector<std::string> Names;
+  for (T Item : Items)
+    if (Items.size() <= 5 || Matters(Item))
+      Names.emplace_back(Name(Item));
+  if (Names.size() != Items.size())
+    Names.push_back("...");
+  return "[" + join(Names, ", ") + "]";
+}
+
+std::string report::describe(const Rule &R, const Table &In, Op O, VT Type,
+                             VT From) {
+  auto ListTypes = [&](ArrayRef<VT> Types) {
+    return abridge(
+        Types, [](VT T) { return T.getName(); },
+        [&](VT T) { return T == Type || T == From; });
+  };
+  std::string Text =
+      (getName(R.Act) + "<").str() +
+      abridge(
+          R.Ops, [](Op X) { return getInfo(X).Name; },
+          [&](Op X) { return X == O || is_contained(getVariants(X), O); }) +
+      ", " + ListTypes(R.Types);
+  if (R.Act == Action::Promote)
+    Text += ", " + R.PromoteTo.getName();
+  if (!R.From.empty())
+    Text += ", from = " + ListTypes(R.From);
+  if (R.If.When)
+    Text += ", when = [" + join(In.getFeatureNames(R.If.When), ", ") + "]";
+  if (R.If.Unless)
+    Text += ", unless = [" + join(In.getFeatureNames(R.If.Unless), ", ") + "]";
+  return Text + ">";
+}
+
+static std::string counted(uint64_t N, StringRef Noun) {
+  return (Twine(N) + " " + Noun + (N == 1 ? "" : "s")).str();
+}
+
+std::vector<Step> report::getSteps(const Target &T, const Layout &L) {
+  VT Type = L.Type;
+  if (T.isRegisterType(Type))
+    return {{"legal", "a register holds it as it is"}};
+  if (L.isLegal())
+    return {{"legal", Type.isPointer()
+                          ? "pointers need no register type"
+                          : "conditions and masks need no register type"}};
+  if (Type.isOpaque())
+    return {{"unchanged", "it is no number, so it passes through"}};
+  if (L.Runs.empty())
+    return {{"in memory", "no scalable register can hold its lanes"}};
+
+  std::vector<Step> Steps;
+  auto First = [&](auto Matches) { return *find_if(L.Runs, Matches); };
+  using Run = Layout::Run;
+  unsigned Bits = Type.getScalarSizeInBits();
+  StringRef Each = Type.isVector() ? "each lane" : "it";
+  if (Type.isScalableVector() && !L.Runs[0].Part.isScalableVector())
+    Steps.push_back(
+        {"fixed", formatv("no register is scalable, so vscale is taken as {0}",
+                          T.getAssumedVScale())});
+  if (L.isSoftened())
+    Steps.push_back(
+        {"softened",
+         formatv("{0} is kept as its bits, in integer registers", Each)});
+  if (L.isSplit()) {
+    SmallVector<std::string> Pieces;
+    for (const Run &R : L.Runs)
+      Pieces.push_back(formatv("{0} of {1}", counted(R.Count, "piece"),
+                               counted(R.Lanes, "lane")));
+    Steps.push_back({"split", "it is cut into " + join(Pieces, " and ")});
+  }
+  if (L.isScalarized())
+    Steps.push_back(
+        {"scalarized",
+         formatv("scalar registers hold {0}",
+                 counted(First([](Run R) { return !R.Part.isVector(); }).Count,
+                         "lane"))});
+  if (L.isWidened()) {
+    Run R =
+        First([](Run R) { return R.Lanes < R.Part.getVectorMinNumElements(); });
+    Steps.push_back(
+        {"widened",
+         formatv("one {0} has {1} of padding", R.Part,
+                 counted(R.Part.getVectorMinNumElements() - R.Lanes, "lane"))});
+  }
+  if (L.isExpanded()) {
+    Run R = First([](Run R) { return R.Limbs > 1; });
+    Steps.push_back(
+        {"expanded",
+         formatv("{0} takes {1} limbs of {2}, least significant first", Each,
+                 R.Limbs, R.Part.getScalarType())});
+  }
+  if (L.isPromoted()) {
+    auto Spare = [&](Run R) {
+      return R.Part.getScalarSizeInBits() * R.Limbs - Bits;
+    };
+    Steps.push_back(
+        {"promoted", formatv("{0} has {1} above it", Each,
+                             counted(Spare(First(Spare)), "spare bit"))});
+  }
+  return Steps;
+}
+
+std::string report::describe(ArrayRef<Step> Steps) {
+  return join(map_range(Steps, [](const Step &S) { return S.Name; }), ", ");
+}
+
+std::vector<std::pair<StringRef, std::string>>
+report::getSettings(const Target &T) {
+  auto Flag = [](bool On) { return On ? "true" : "false"; };
+  auto Limit = [](unsigned N) { return N ? utostr(N) : "no limit"; };
+  auto Widths = [](ArrayRef<unsigned> Bits) -> std::string {
+    return Bits.empty()
+               ? "none"
+               : formatv("{0}", make_range(Bits.begin(), Bits.end())).str();
+  };
+  return {{"HasRuntimeLibrary", Flag(T.hasRuntimeLibrary())},
+          {"HasCLibrary", Flag(T.hasCLibrary())},
+          {"SplitSignatures", Flag(T.splitsSignatures())},
+          {"MaxArgumentRegisters", Limit(T.getMaxArgumentRegisters())},
+          {"MaxReturnRegisters", Limit(T.getMaxReturnRegisters())},
+          {"DataLayout",
+           T.getDataLayout().empty() ? "none" : T.getDataLayout().str()},
+          {"AccessWidths", Widths(T.getAccessWidths())},
+          {"AtomicWidths", Widths(T.getAtomicWidths())},
+          {"HasUnalignedAccess", Flag(T.hasUnalignedAccess())},
+          {"DefaultPreference", getName(T.getTable().DefaultPreference).str()},
+          {"AssumedVScale", utostr(T.getAssumedVScale())}};
+}
+
+std::vector<VT> report::getSampleTypes(const Target &T) {
+  SetVector<VT, std::vector<VT>> Types(from_range, T.getRegisterTypes());
+  Types.insert_range(ArrayRef<VT>{
+      VT::i1,    VT::i8,    VT::i16,   VT::i24,   VT::i32,   VT::i48,
+      VT::i64,   VT::i96,   VT::i128,  VT::i256,  VT::f16,   VT::bf16,
+      VT::f32,   VT::f64,   VT::f80,   VT::f128,  VT::v9i1,  VT::v3i8,
+      VT::v16i8, VT::v7i16, VT::v8i16, VT::v2i32, VT::v4i32, VT::v9i32,
+      VT::v2i64, VT::v8f16, VT::v4f32, VT::v5f32, VT::v2f64, VT::nxv3i32});
+  for (const Preference &P : T.getTable().Preferences)
+    Types.insert_range(P.Types);
+  return Types.takeVector();
+}
