@@ -324,6 +324,7 @@ std::string lowering::explainMissingRoutine(const FloatRequest &R) {
   if (Info.InCLibrary && isRoutine(B.function(), getCName(R, false)))
     return What + "the very function that it is in; make it Legal in the "
                   "table, or write the function without it";
-  return What + "a library routine that this module's platform lacks; make it "
-                "Legal in the table, or use another type or operation";
+  return What + (Info.InCLibrary ? "a C library function" : "a routine") +
+         " that this module's platform lacks; make it Legal in the table, or "
+         "use another type or operation";
 }
