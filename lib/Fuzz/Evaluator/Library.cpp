@@ -8,6 +8,7 @@
 #include "Machine.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 using namespace mvtkit::fuzz;
@@ -286,7 +287,10 @@ static unsigned findMathFunction(StringRef Name) {
 }
 
 bool LibraryCall::runMath(StringRef Name) {
-  const fltSemantics &LongDouble = M.M.getTargetTriple().isX86()
+  // A module without a triple is for this machine.
+  static const Triple Host(sys::getDefaultTargetTriple());
+  const Triple &Given = M.M.getTargetTriple();
+  const fltSemantics &LongDouble = (Given.empty() ? Host : Given).isX86()
                                        ? APFloat::x87DoubleExtended()
                                        : APFloat::IEEEquad();
   std::pair<StringRef, const fltSemantics *> Suffixes[] = {

@@ -30,6 +30,11 @@ static bool isLongDouble(VT Type, const Triple &T) {
          (T.getArch() == Triple::x86_64 && T.isAndroid());
 }
 
+static bool hasNarrowInt(const Builder &B) {
+  return B.M.getTargetTriple().isArch16Bit() ||
+         B.DL.getPointerSizeInBits() <= 16;
+}
+
 /// What C adds to a function's name for \p Type, if the platform has such.
 static std::optional<StringRef> getCSuffix(VT Type, const Triple &Given) {
   if (Type == VT::f32)
@@ -40,7 +45,7 @@ static std::optional<StringRef> getCSuffix(VT Type, const Triple &Given) {
   if (Type.getScalarSizeInBits() == 16)
     return std::nullopt;
   // Like llc and lli, take a module without a triple to be for this machine.
-  bool ForHost = Given.str().empty() && Type != VT::ppcf128;
+  bool ForHost = Given.empty() && Type != VT::ppcf128;
   Triple T = ForHost ? Triple(sys::getDefaultTargetTriple()) : Given;
   if (isLongDouble(Type, T))
     return "l";
@@ -80,9 +85,16 @@ static bool isInRuntime(Op O, VT To, VT From, const Builder &B) {
   const Triple &T = B.M.getTargetTriple();
   bool Unknown = T.getArch() == Triple::UnknownArch;
   auto Involves = [&](VT Type) { return To == Type || From == Type; };
-  if (T.isGPU() || T.isBPF() || T.isDXIL() || T.isArch16Bit() ||
-      T.isOSWindows())
+  if (T.isGPU() || T.isBPF() || T.isDXIL() || T.isOSWindows())
     return false;
+  // Where int is narrow, so may double be, and compares give a type of their
+  // own.
+  if (hasNarrowInt(B))
+    return getInfo(O).Kind != OpKind::Compare && O != Op::powi &&
+           T.getArch() != Triple::msp430 &&
+           all_of(ArrayRef{To, From}, [](VT Type) {
+             return Type == VT::f32 || Type == VT::i32 || Type == VT::i64;
+           });
   bool Has128 = Unknown ? B.DL.getPointerSizeInBits() >= 64 : T.isArch64Bit();
   if (Involves(VT::bf16) || (Involves(VT::i128) && !Has128))
     return false;
@@ -281,12 +293,14 @@ static Val callC(const FloatRequest &R, bool Asked) {
   if (Name.empty() ||
       (Needed ? isRoutine(B.function(), Name) : B.definesRoutine(Name)))
     return {};
-  if (!Needed && !Asked && !B.T.hasRuntimeLibrary())
+  // Without a triple, long double is a guess, and the last resort.
+  bool Guess = B.M.getTargetTriple().empty() && R.type().Bits > 64;
+  if (!Needed && !Asked && (Guess || !B.T.hasRuntimeLibrary()))
     return {};
 
   bool TakesInt = R.O == Op::ldexp || R.O == Op::frexp;
   if (TakesInt &&
-      (B.M.getTargetTriple().isArch16Bit() ||
+      (hasNarrowInt(B) ||
        (R.O == Op::ldexp ? R.Args[1].bits() : R.Result.member(1).Bits) != 32))
     return {};
   if (getInfo(R.O).Kind == OpKind::Conversion)
