@@ -108,7 +108,12 @@ Val Builder::lower(Op O, ArrayRef<Val> Args, const Shape &Result) {
         return expand(O, Part, S);
       return Float ? floatOp(O, Part, S) : byLanes(O, Part, S);
     };
-    return bySlices(Args, Result, Slice, Uneven, Divides);
+    // A fixed-point result that does not fit is undefined behaviour.
+    bool Fixed = is_contained(
+        {Op::smul_fix, Op::umul_fix, Op::sdiv_fix, Op::udiv_fix}, O);
+    Neutral Safe[] = {Fixed ? Neutral::Zero : Neutral::None, Neutral::One};
+    return bySlices(Args, Result, Slice, Uneven,
+                    ArrayRef(Safe).take_front(Divides || Fixed ? 2 : 0));
   }
   if (O == Op::ptrtoint || O == Op::ptrtoaddr || O == Op::inttoptr)
     return castPointer(O, Args[0], Result);

@@ -157,7 +157,7 @@ static bool areCutAlike(const Shape &A, const Shape &B) {
 }
 
 Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
-                       LaneFn Uneven, bool Divides) {
+                       LaneFn Uneven, ArrayRef<Neutral> Safe) {
   Participants P(Args, Result);
   Builder &B = Result.B;
   if (any_of(P.All, [](const Shape *S) { return isInMemory(*S); })) {
@@ -203,15 +203,15 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
     auto Cut = [&](unsigned I, const Shape &To) {
       Val Part = Slices[I].empty() ? subvector(Args[I], M.First, M.Lanes, To)
                                    : Slices[I][N];
-      if (Divides && I == 1 && !Part.constant())
-        Part = pad(Part, std::max(Live, 1u), B.constant(To, 1));
+      if (I < Safe.size() && Safe[I] != Neutral::None && !Part.constant())
+        Part = pad(Part, std::max(Live, 1u), neutralValue(Safe[I], To));
       return Part;
     };
     auto Apply = [&](ArrayRef<Val> Part, const Shape &S) {
       if (!Live)
         return B.poison(S);
       SaveAndRestore Padding(B.Padded,
-                             {Like.Lanes, Divides ? Like.Lanes : Live});
+                             {Like.Lanes, Safe.empty() ? Live : Like.Lanes});
       return Slice(Part, S);
     };
     for (auto [List, V] : zip(Parts, P.call(Apply, Like, Cut)))

@@ -283,7 +283,7 @@ Cells lowering::spill(Val V) {
 void lowering::writeLanes(const Cells &To, Index First, Val V) {
   const Shape &S = V.shape();
   Builder &B = S.B;
-  if (isInMemory(S)) {
+  if (S.isVector() && isInMemory(S)) {
     Cells From = spill(V);
     B.forEach(B.count(S), false, {},
               [&](Index I) { To.set(First + I, From.get(I)); });
@@ -294,7 +294,7 @@ void lowering::writeLanes(const Cells &To, Index First, Val V) {
 }
 
 Val lowering::readLanes(const Cells &From, Index First, const Shape &S) {
-  if (isInMemory(S))
+  if (S.isVector() && isInMemory(S))
     return buildVector(S, false, [&](Index I) { return From.get(First + I); });
   SmallVector<Val, 4> Slices;
   for (Shape::Member Member : slicesOf(S))

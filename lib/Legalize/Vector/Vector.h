@@ -20,9 +20,10 @@ bool needsSlicing(llvm::ArrayRef<Val> Args, const Shape &Result);
 /// and \p Result, which may be a struct of vectors. Scalar operands are passed
 /// on. Where the types lie in registers of different lane counts, \p Uneven
 /// gets them as they are; by default \p Slice then gets single lanes.
-/// With \p Divides, the padding lanes of the second operand are one.
+/// \p Safe gives the padding of the first operands, where any value would not
+/// do.
 Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
-             LaneFn Uneven = nullptr, bool Divides = false);
+             LaneFn Uneven = nullptr, llvm::ArrayRef<Neutral> Safe = {});
 /// Applies \p Lane to one lane at a time.
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
