@@ -197,7 +197,11 @@ void Walk::visit(Instruction &I) {
   // Nothing may come before a pad.
   if (!I.isEHPad())
     B.moveTo(I.getIterator());
-  B.FMF = isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
+  // What only moves lanes may be built from selects on other values.
+  bool Computes =
+      isa<FPMathOperator>(I) &&
+      !is_contained({OpKind::Vector, OpKind::Memory}, getInfo(getOp(I)).Kind);
+  B.FMF = Computes ? I.getFastMathFlags() : FastMathFlags();
   Expressions.clear();
   Stays = false;
 

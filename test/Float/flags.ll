@@ -45,3 +45,11 @@ define float @fenced(float %a) {
   %r = call float @llvm.arithmetic.fence(float %a)
   ret float %r
 }
+
+; CHECK-LABEL: @moved(
+; CHECK-NOT:   ninf
+; CHECK:       ret
+define <4 x float> @moved(<4 x float> %a, <4 x i1> %mask, <4 x float> %rest) {
+  %r = call ninf <4 x float> @llvm.experimental.vector.compress(<4 x float> %a, <4 x i1> %mask, <4 x float> %rest)
+  ret <4 x float> %r
+}
