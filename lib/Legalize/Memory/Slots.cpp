@@ -84,11 +84,18 @@ bool Cells::movesWhole(Op O, const Shape &Vector) const {
   const Shape &Stored = Vector.withElement(*Cell);
   if (Vector.B.DL.getTypeSizeInBits(Cell->IR) != 8 * Stride)
     return false;
-  if (Vector.isScalable())
-    return findCarrier(O, Stored, commonAlignment(Alignment, Stride)) &&
-           (Stored == Vector ||
-            (Stored.K <= Shape::Limbs && Vector.K <= Shape::Softened));
-  return findCarrier(O, Stored, commonAlignment(Alignment, Stride));
+  const Shape *Carrier =
+      findCarrier(O, Stored, commonAlignment(Alignment, Stride));
+  if (!Carrier || Stored == Vector)
+    return Carrier == &Stored.limb();
+  // Whatever falls back on lanes comes here, so converting must not fall back.
+  const Shape &Held = Vector.K == Shape::Softened ? Vector.member(0) : Vector;
+  if (!Held.Type.isInteger() || Carrier != &Stored.limb())
+    return false;
+  if (Held.isCondition())
+    return Held.B.Rules.allowsConversion(Op::zext, Carrier->Type, Held.Type) &&
+           Held.B.Rules.allowsConversion(Op::trunc, Held.Type, Carrier->Type);
+  return Held.numLimbs() == 1 && Held.limb() == *Carrier;
 }
 
 /// Converts between lanes and their cells.
