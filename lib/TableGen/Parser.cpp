@@ -5,6 +5,7 @@
 #include "mvtkit/Target/Suggest.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -109,7 +110,7 @@ private:
       // After a syntax error the parser only reports that it is lost.
       if (std::exchange(Lost, true))
         return;
-      Message += getRemedy(Text);
+      Message += getRemedy(D);
     }
     SMDiagnostic(*D.getSourceMgr(), D.getLoc(), D.getFilename(), D.getLineNo(),
                  D.getColumnNo(), D.getKind(), Message, D.getLineContents(),
@@ -117,7 +118,8 @@ private:
         .print(nullptr, errs());
   }
 
-  std::string getRemedy(StringRef Message) const {
+  std::string getRemedy(const SMDiagnostic &D) const {
+    StringRef Message = D.getMessage();
     StringRef Name = Message.split('\'').second.split('\'').first;
     if (Message.starts_with_insensitive("could not find include file"))
       return Files.isExhausted()
@@ -125,30 +127,68 @@ private:
                  : "; name its folder with -I";
     if (Message.contains("not convertible to 'Operation"))
       return "; a rule takes a list of operations and then a list of types";
+    if (Message.contains("; expected type list<"))
+      return "; write a list in square brackets, even with one entry";
+    if (Message == "expected ']' at end of list value")
+      return "; is a comma missing?";
+    if (Message.starts_with("def already exists"))
+      return "; choose another name";
+
     bool IsClass = Message.starts_with("Couldn't find class") ||
                    Message.starts_with("Expected a class name");
     bool IsValue = Message.starts_with("Variable not defined");
     if ((IsClass || IsValue) && !Records.getClass("ValueType"))
       return "; start the file with: include \"mvtkit/Target.td\"";
+    if (IsClass)
+      return suggest(
+          Name, SmallVector<StringRef>(make_first_range(Records.getClasses())));
+    if (IsValue)
+      return getRemedyForValue(Name,
+                               D.getLineContents().substr(D.getColumnNo()));
 
-    SmallVector<StringRef> Names;
-    if (IsClass) {
-      append_range(Names, make_first_range(Records.getClasses()));
-    } else if (IsValue) {
-      if (Expected<VT> Type = VT::parse(Name))
-        return "; write this type as " + spell(*Type);
-      else // NOLINT(readability-else-after-return)
-        consumeError(Type.takeError());
-      append_range(Names, make_first_range(Records.getDefs()));
-      append_range(Names, make_first_range(Records.getGlobals()));
-    } else if (const Record *Class = Records.getClass("Target");
-               Class && Message.starts_with("Value '") &&
-               Message.ends_with("' unknown!")) {
+    SmallVector<StringRef> Fields;
+    if (const Record *Class = Records.getClass("Target");
+        Class && Message.starts_with("Value '") &&
+        Message.ends_with("' unknown!"))
       for (const RecordVal &Field : Class->getValues())
         if (!Field.isTemplateArg())
-          Names.push_back(Field.getName());
-    }
-    return suggest(Name, Names);
+          Fields.push_back(Field.getName());
+    return suggest(Name, Fields);
+  }
+
+  /// \p Name is not defined, and \p Rest is the line from there on.
+  std::string getRemedyForValue(StringRef Name, StringRef Rest) const {
+    if (Name == "i0")
+      return "; an integer has at least one bit";
+    if (auto Type = expectedToOptional(VT::parse(Name)))
+      return "; write this type as " + spell(*Type);
+    StringRef Meant = StringSwitch<StringRef>(Name)
+                          .Case("half", "f16")
+                          .Case("bfloat", "bf16")
+                          .Case("float", "f32")
+                          .Case("double", "f64")
+                          .Case("fp128", "f128")
+                          .Case("ptr", "p0")
+                          .Default("");
+    // It may be an operation as IR, SelectionDAG or a library spells it.
+    StringRef Dotted = Rest.take_while(
+        [](char C) { return isAlnum(C) || C == '_' || C == '.'; });
+    for (const std::string &Spelling :
+         {Dotted.str(), join(split(Name, '_'), ".")})
+      if (auto O = expectedToOptional(parseOp(Spelling)))
+        Meant = getInfo(*O).Name;
+    for (Op O : allOps())
+      if (Meant.empty() && getInfo(O).LibCall == Name)
+        Meant = getInfo(O).Name;
+    if (!Meant.empty())
+      return ("; did you mean '" + Meant + "'?").str();
+
+    SmallVector<StringRef> Names(make_first_range(Records.getDefs()));
+    append_range(Names, make_first_range(Records.getGlobals()));
+    std::string Nearest = suggest(Name, Names);
+    return Nearest.empty() ? "; define it above, or see 'mvt op' and 'mvt "
+                             "type' for the names there are"
+                           : Nearest;
   }
 
   /// How a table writes a type that has no record.
@@ -201,7 +241,9 @@ bool mvtkit::parseRecords(StringRef Path, const ParseOptions &Options,
   bool Failed = TableGenParseFile(Input, Records);
   if (!Failed)
     SrcMgr.takeSourceBuffersFrom(Input);
-  SrcMgr.setDiagHandler(nullptr);
+  // Later errors need not say that the prelude included the file.
+  SrcMgr.setDiagHandler(
+      [](const SMDiagnostic &D, void *) { D.print(nullptr, errs()); });
   Records.saveInputFilename(Name);
   return !Failed && ErrorsPrinted == ErrorsBefore;
 }

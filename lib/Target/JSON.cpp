@@ -251,7 +251,7 @@ private:
     Value = Number;
   }
   void read(const json::Value &In, VT &Type) {
-    Expected<VT> Parsed = VT::parse(getString(In));
+    Expected<VT> Parsed = parseTypeName(getString(In));
     if (!Parsed)
       return fail(toString(Parsed.takeError()));
     Type = *Parsed;
@@ -342,6 +342,11 @@ Expected<std::shared_ptr<const Table>> mvtkit::readJSON(StringRef Text,
                                                         StringRef FileName) {
   SourceLocation Where{FileName};
   Text.consume_front("\xEF\xBB\xBF");
+  if (!Text.ltrim().empty() && !Text.ltrim().starts_with("{") &&
+      !Text.ltrim().starts_with("["))
+    return make_error<TableError>(Where,
+                                  "this is not a JSON table, and the name of a "
+                                  "TableGen file must end in .td");
   if (nestsTooDeeply(Text))
     return make_error<TableError>(Where, "this nests too deeply for a table");
   Expected<json::Value> Root = json::parse(Text);

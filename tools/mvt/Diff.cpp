@@ -21,7 +21,7 @@ using namespace mvtkit::report;
 static Expected<int> run();
 static Command Sub("diff", "Compare two tables, or two feature sets, by effect",
                    run);
-static cl::opt<std::string> NameA(cl::Positional, cl::Required, cl::sub(Sub),
+static cl::opt<std::string> NameA(cl::Positional, cl::sub(Sub),
                                   cl::desc("<table A>"));
 static cl::opt<std::string> NameB(cl::Positional, cl::sub(Sub),
                                   cl::desc("[table B] (default: A again)"));
@@ -223,9 +223,10 @@ static void print(const Comparison &C) {
 
 static Expected<int> run() {
   bool OneTable = NameB.empty();
-  if (OneTable && Features.empty() && FeaturesA.empty() && FeaturesB.empty())
+  if (NameA.empty() ||
+      (OneTable && Features.empty() && FeaturesA.empty() && FeaturesB.empty()))
     return createStringError(
-        "there is nothing to compare; add a second table, or --features");
+        "there is nothing to compare; name two tables, or one and --features");
   Expected<Target> A = loadTarget(
       NameA, (OneTable ? "" : Features + ",") + FeaturesA, IncludeDirs);
   if (!A)

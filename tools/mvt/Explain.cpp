@@ -16,7 +16,7 @@ static Expected<int> run();
 static Command Sub("explain",
                    "Show what becomes of a type or an operation, and why", run);
 static TargetOptions TableOptions(Sub);
-static cl::opt<std::string> TypeName(cl::Positional, cl::Required, cl::sub(Sub),
+static cl::opt<std::string> TypeName(cl::Positional, cl::sub(Sub),
                                      cl::desc("<type>"));
 static cl::opt<std::string> OpName("op", cl::value_desc("name"), cl::sub(Sub),
                                    cl::desc("The operation on the type"));
@@ -280,6 +280,9 @@ static Expected<int> run() {
   Expected<Target> T = TableOptions.load();
   if (!T)
     return T.takeError();
+  if (TypeName.empty())
+    return createStringError("name a type, as in: mvt explain --target " +
+                             TableOptions.Name + " i64 --op add");
   Expected<VT> Type = parseTypeArgument(TypeName);
   if (!Type)
     return Type.takeError();

@@ -2,6 +2,7 @@
 
 #include "Command.h"
 #include "mvtkit/CodeGen/Bridges.h"
+#include "mvtkit/Target/Suggest.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
@@ -23,7 +24,7 @@ static JSONOption JSON(Sub);
 
 Expected<VT> mvtkit::parseTypeArgument(StringRef Text) {
   Text = Text.trim();
-  Expected<VT> Named = VT::parse(Text);
+  Expected<VT> Named = parseTypeName(Text);
   if (Named)
     return Named;
   // LLVM's parser recurses on nested types, and no value type is long.

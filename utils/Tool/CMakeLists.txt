@@ -1,6 +1,6 @@
 add_library(MVTKitTool STATIC Tool.cpp)
 target_include_directories(MVTKitTool PUBLIC .)
-target_link_libraries(MVTKitTool PUBLIC MVTKit::LLVM)
+target_link_libraries(MVTKitTool PUBLIC MVTKit::LLVMTableGen)
 set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS MVTKIT_VERSION="${PROJECT_VERSION}")
 mvtkit_use_precompiled_header(MVTKitTool)

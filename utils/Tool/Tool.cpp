@@ -9,6 +9,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/TableGen/Error.h"
 #include <csignal>
 #include <unistd.h>
 
@@ -102,7 +103,9 @@ ParserGuard::ParserGuard(StringRef Path) {
   struct sigaction Handler = {};
   Handler.sa_flags = SA_ONSTACK;
   Handler.sa_handler = [](int) {
-    (void)!write(STDERR_FILENO, GuardMessage.data(), GuardMessage.size());
+    // It can also lose its way after an error that it has reported.
+    if (!ErrorsPrinted)
+      (void)!write(STDERR_FILENO, GuardMessage.data(), GuardMessage.size());
     _exit(1);
   };
   sigaction(SIGSEGV, &Handler, &Earlier);

@@ -3,8 +3,10 @@
 #ifndef MVTKIT_TARGET_SUGGEST_H
 #define MVTKIT_TARGET_SUGGEST_H
 
+#include "mvtkit/ValueTypes/VT.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <string>
 
 namespace mvtkit {
@@ -13,6 +15,9 @@ namespace mvtkit {
 /// are only a few, "; expected one of: ...". Otherwise empty.
 std::string suggest(llvm::StringRef Wrong,
                     llvm::ArrayRef<llvm::StringRef> Names);
+
+/// VT::parse(), with the nearest name added to its error.
+llvm::Expected<VT> parseTypeName(llvm::StringRef Name);
 
 } // namespace mvtkit
 

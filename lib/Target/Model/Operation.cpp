@@ -152,6 +152,12 @@ Expected<Op> mvtkit::parseOp(StringRef Name) {
   if (O != Op::none)
     return O;
 
+  // "popcount" and "fmod" are what a C programmer would try.
+  O = findOp(
+      [&](const OpInfo &Row) { return !Name.empty() && Row.LibCall == Name; });
+  if (O != Op::none)
+    return createStringError("unknown operation '" + Name +
+                             "'; did you mean '" + getInfo(O).Name + "'?");
   SmallVector<StringRef> Names;
   for (Op Known : allOps()) {
     const OpInfo &Row = getInfo(Known);

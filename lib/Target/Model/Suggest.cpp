@@ -31,3 +31,21 @@ std::string mvtkit::suggest(StringRef Wrong, ArrayRef<StringRef> Names) {
     return "; expected one of: " + join(Names, ", ");
   return "";
 }
+
+Expected<mvtkit::VT> mvtkit::parseTypeName(StringRef Name) {
+  Expected<VT> Type = VT::parse(Name);
+  if (Type)
+    return Type;
+  std::string Message = toString(Type.takeError());
+  // A well-formed name with a bad number has a remedy of its own.
+  if (StringRef(Message).contains("write a name")) {
+    static constexpr char Names[] =
+#define MVTKIT_VALUE_TYPE(Name, Encoding) #Name " "
+#include "mvtkit/ValueTypes/ValueTypes.inc"
+        ;
+    SmallVector<StringRef, 0> List;
+    SplitString(Names, List);
+    Message += suggest(Name, List);
+  }
+  return createStringError(Message);
+}

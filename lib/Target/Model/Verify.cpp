@@ -84,7 +84,13 @@ private:
       Found.add(Where,
                 "'{0}' cannot name a {1}; start with a letter or digit, and "
                 "use only those, '_', '-' and '.'",
-                Name, What);
+                join(map_range(Name,
+                               [](char C) {
+                                 return std::string(1,
+                                                    uint8_t(C) < ' ' ? '?' : C);
+                               }),
+                     ""),
+                What);
   }
 
   void checkFields() {
@@ -281,7 +287,9 @@ bool bearsOnValidity(const Rule &R) {
   if (R.Act == Action::Promote)
     return true;
   return any_of(R.Types, isWideInteger) && any_of(R.Ops, [](Op O) {
-           return O == Op::icmp || O == Op::zext || O == Op::trunc ||
+           return is_contained(
+                      {Op::icmp, Op::zext, Op::trunc, Op::load, Op::store},
+                      O) ||
                   any_of(BaseGroups,
                          [&](ArrayRef<Op> G) { return is_contained(G, O); });
          });
@@ -303,6 +311,15 @@ Error Target::verifyResolved() const {
               "'{0}' has no scalar integer register{1}; add one, as in "
               "RegisterFile<\"GPR\", [i32]>",
               getName(), Under);
+
+  for (Op O : {Op::load, Op::store})
+    if (!Integers.empty() && none_of(Integers, [&](VT Type) {
+          return hasOperation(*this, O, Type);
+        }))
+      Found.add(findRule(O, Integers[0])->Location,
+                "missing base operation: no integer register has '{0}'{1}; "
+                "make it Legal or Custom on one",
+                getInfo(O).Name, Under);
 
   for (const Rule &R : Source->Rules)
     if (R.Act == Action::Promote && R.If.holds(Features) &&
