@@ -3,6 +3,7 @@
 #include "Walk.h"
 #include "Check.h"
 #include "Vector/Vector.h"
+#include "mvtkit/Target/IROperation.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
