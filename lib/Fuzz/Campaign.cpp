@@ -6,6 +6,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <chrono>
 
 using namespace llvm;
 using namespace mvtkit;
@@ -13,6 +14,8 @@ using namespace mvtkit::fuzz;
 
 /// A table serves this many seeds in a row, and a context this many cases.
 static constexpr unsigned SeedsPerTable = 50, CasesPerContext = 500;
+/// Most cases are reduced in milliseconds, but those with huge values are not.
+static constexpr std::chrono::seconds ReductionTime{10};
 
 Campaign::Campaign(const CampaignOptions &Options)
     : Options(Options), Counts(NumOps) {}
@@ -59,7 +62,10 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
   // A crash may have left anything in a context, so these two are not freed.
   BuryPointer(std::exchange(Context, std::make_unique<LLVMContext>()));
   Case Small = *Make(*Context);
+  auto Deadline = std::chrono::steady_clock::now() + ReductionTime;
   auto Fails = [&](Case Copy, const Target &On) {
+    if (std::chrono::steady_clock::now() > Deadline)
+      return false;
     Verdict Now = Try(std::move(Copy), On);
     return Now.Is == V.Is && (V = Now, true);
   };

@@ -33,7 +33,9 @@ static bool applyEdit(Instruction &I, unsigned How) {
     ReplaceInstWithInst(&I, BranchInst::Create(Kept));
     return true;
   }
-  if (I.isTerminator())
+  // Addresses in the buffer stay, since they keep inputs and results apart.
+  if (I.isTerminator() ||
+      (isa<GetElementPtrInst>(I) && isa<Argument>(I.getOperand(0))))
     return false;
   if (How == DropFlags) {
     bool HasFlags = I.hasPoisonGeneratingAnnotations();
@@ -46,9 +48,8 @@ static bool applyEdit(Instruction &I, unsigned How) {
     I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
   } else if (How >= Operand) {
     unsigned N = How - Operand;
-    // Addresses stay, since they keep the inputs and the results apart.
     if (N >= I.getNumOperands() || I.getOperand(N)->getType() != I.getType() ||
-        I.getOperand(N) == &I || isa<GetElementPtrInst>(I))
+        I.getOperand(N) == &I)
       return false;
     I.replaceAllUsesWith(I.getOperand(N));
   }

@@ -8,7 +8,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include <chrono>
 
@@ -175,27 +174,21 @@ static Expected<std::vector<VT>> getSweptTypes() {
 static void showProgress(uint64_t Done, uint64_t Total) {
   using Clock = std::chrono::steady_clock;
   static Clock::time_point Shown = Clock::now();
-  if (Done == Total) {
-    errs() << "\r\033[K";
-  } else if (Clock::now() - Shown > std::chrono::milliseconds(200)) {
+  if (Clock::now() - Shown > std::chrono::milliseconds(200)) {
     errs() << formatv("\r{0} of {1} ({2:P0})", Done, Total,
                       double(Done) / Total);
     Shown = Clock::now();
   }
 }
 
-static Error saveFailure(const Failure &F) {
+/// Writes the test at once, and adds to \p Report what is to be said of it.
+static Error saveFailure(const Failure &F, Error &Report) {
   SmallString<128> Path(Folder);
   sys::path::append(Path, "fuzz-" + F.Name + ".ll");
-  if (errs().is_displayed())
-    errs() << "\r\033[K";
-  WithColor::error() << F.Name << ": " << F.Message << '\n';
+  Report = joinErrors(std::move(Report), createStringError(Path + ": error: " + F.Message));
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createFileError(Folder, Code);
-  if (Error E = writeOutput(Path, [&](raw_ostream &OS) { OS << F.Test; }))
-    return E;
-  WithColor::note() << "the reduced case is in " << Path << '\n';
-  return Error::success();
+  return writeOutput(Path, [&](raw_ostream &OS) { OS << F.Test; });
 }
 
 /// The tables that `--target` names, with nothing in the place of a random one.
@@ -259,9 +252,10 @@ static Expected<int> runFuzz() {
   Expected<std::vector<VT>> Types = getSweptTypes();
   if (!Types)
     return Types.takeError();
-  Error Unsaved = Error::success();
+  Error Report = Error::success();
   Options.OnFailure = [&, Seen = 0u](const Failure &F) mutable {
-    Unsaved = joinErrors(std::move(Unsaved), saveFailure(F));
+    Error Unsaved = saveFailure(F, Report);
+    Report = joinErrors(std::move(Report), std::move(Unsaved));
     return ++Seen < MaxFailures;
   };
 
@@ -274,8 +268,11 @@ static Expected<int> runFuzz() {
     Cases.runSeeds(
         map_to_vector(*Tables, [](const auto &T) { return T ? &*T : nullptr; }),
         Seed, Count);
+  if (errs().is_displayed())
+    errs() << "\r\033[K";
   Cases.printSummary(outs());
-  if (Unsaved)
-    return Unsaved;
-  return Cases.countFailures() != 0;
+  outs().flush();
+  if (Report)
+    return Report;
+  return 0;
 }

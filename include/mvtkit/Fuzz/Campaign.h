@@ -51,7 +51,6 @@ public:
 
   /// Prints the number of cases for each operation and action, and the totals.
   void printSummary(llvm::raw_ostream &OS) const;
-  uint64_t countFailures() const { return Failures; }
 
 private:
   /// The actions, and a last column for types that no register holds.

@@ -153,6 +153,10 @@ static bool isLaneWise(unsigned Code) {
   }
 }
 
+static bool isWord(const Value *V) {
+  return V->getType()->isIntegerTy() && V->getType()->getIntegerBitWidth() <= 64;
+}
+
 static bool restricts(const AttributeList &Attributes) {
   return Attributes.hasAttrSomewhere(Attribute::NoUndef) ||
          Attributes.hasAttrSomewhere(Attribute::Range) ||
@@ -177,6 +181,15 @@ void Machine::decodeStep(const Instruction &I, Step &S) {
              (Call || !I.getType()->isAggregateType())) {
     bool IsScalar = S.Result.Count == 1 && !isa<VPIntrinsic>(I);
     S.Does = IsScalar ? Step::Scalar : Step::LaneWise;
+    if (IsScalar && !Call && !S.Op.Flags && isWord(&I) && isWord(I.getOperand(0)))
+      S.Does = Step::Word;
+  } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+             GEP && GEP->getNumIndices() == 1 && isWord(I.getOperand(1)) &&
+             !I.getType()->isVectorTy() && S.Op.Width <= 64 &&
+             S.Op.Width == DL.getIndexTypeSizeInBits(I.getType())) {
+    uint64_t Stride = sizeOf(DL.getTypeAllocSize(GEP->getSourceElementType()));
+    S.Stride = Stride;
+    S.Does = S.Stride == Stride ? Step::Offset : Step::Other;
   }
   if (Call)
     S.Restricted |= restricts(Call->getAttributes());
@@ -210,7 +223,7 @@ void Machine::appendConstant(const Constant *C, std::vector<Lane> &To) {
     Instruction *I = Expression->getAsInstruction();
     Step S;
     decodeStep(*I, S);
-    S.Does == Step::Other ? runOther(S, V) : runLaneWise(S, V);
+    S.Does <= Step::LaneWise ? runLaneWise(S, V) : runOther(S, V);
     I->deleteValue();
   } else if (T->isVectorTy() || T->isAggregateType()) {
     uint64_t Elements = T->isVectorTy()  ? Count
@@ -294,6 +307,8 @@ Code &Machine::decode(const Function &F) {
       Step &S = C.Steps.emplace_back();
       S.Result = Slots.lookup(&I);
       decodeStep(I, S);
+      if (S.Does == Step::Word || S.Does == Step::Offset)
+        C.Frame[S.Result.Offset] = APInt(S.Op.Width, 0);
       S.FirstOperand = C.Operands.size();
       S.NumOperands = I.getNumOperands();
       for (const Value *Operand : I.operands())

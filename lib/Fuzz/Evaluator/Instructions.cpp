@@ -10,7 +10,9 @@ using namespace mvtkit::fuzz;
 
 template <class Visitor>
 void Machine::forEachField(Type *T, uint64_t Offset, Visitor &&Visit) {
-  if (auto *Struct = dyn_cast<StructType>(T)) {
+  if (T->isIntegerTy()) {
+    Visit(Field{Offset, T->getIntegerBitWidth(), 1});
+  } else if (auto *Struct = dyn_cast<StructType>(T)) {
     const StructLayout *Layout = DL.getStructLayout(Struct);
     for (auto [I, Element] : enumerate(Struct->elements()))
       forEachField(Element, Offset + sizeOf(Layout->getElementOffset(I)),

@@ -122,11 +122,88 @@ unsigned Machine::chooseSuccessor(const Step &S, const Values &V) {
   return 0;
 }
 
+/// Legalized code is mostly these few instructions, on exact operands. Returns
+/// false to leave a step to the general rules.
+static bool runWord(const ScalarOp &Op, const Lane *Frame, const Slot *Slots,
+                    Lane &Result) {
+  const Lane &First = Frame[Slots[0].Offset];
+  const Lane &Second = Frame[Slots[Op.Arity > 1].Offset];
+  if (!First.isExact() || !Second.isExact())
+    return false;
+  uint64_t A = *First.Bits.getRawData(), B = *Second.Bits.getRawData();
+  auto Signed = [&](uint64_t X) { return SignExtend64(X, First.width()); };
+  auto Give = [&](uint64_t X) {
+    Result.Bits = X;
+    Result.State = Lane::Exact;
+    return true;
+  };
+  switch (Op.Code) {
+  case Instruction::Add:
+    return Give(A + B);
+  case Instruction::Sub:
+    return Give(A - B);
+  case Instruction::Mul:
+    return Give(A * B);
+  case Instruction::And:
+    return Give(A & B);
+  case Instruction::Or:
+    return Give(A | B);
+  case Instruction::Xor:
+    return Give(A ^ B);
+  case Instruction::Shl:
+    return B < Op.Width && Give(A << B);
+  case Instruction::LShr:
+    return B < Op.Width && Give(A >> B);
+  case Instruction::AShr:
+    return B < Op.Width && Give(Signed(A) >> B);
+  case Instruction::Trunc:
+  case Instruction::ZExt:
+  case Instruction::Freeze:
+    return Give(A);
+  case Instruction::SExt:
+    return Give(Signed(A));
+  case Instruction::Select:
+    Result = A ? Second : Frame[Slots[2].Offset];
+    return true;
+  case Instruction::ICmp:
+    switch (Op.Predicate) {
+    case CmpInst::ICMP_EQ:
+      return Give(A == B);
+    case CmpInst::ICMP_NE:
+      return Give(A != B);
+    case CmpInst::ICMP_ULT:
+      return Give(A < B);
+    case CmpInst::ICMP_UGT:
+      return Give(A > B);
+    case CmpInst::ICMP_SLT:
+      return Give(Signed(A) < Signed(B));
+    }
+  }
+  return false;
+}
+
+/// Likewise for an address that needs no flags or stays within its object.
+bool Machine::runOffset(const Step &S, const Values &V) {
+  const Lane &Base = V[0][0], &Index = V[1][0];
+  if (!Base.isExact() || !Index.isExact())
+    return false;
+  int64_t Count = Index.Bits.getSExtValue();
+  uint64_t From = Base.Bits.getZExtValue(), To = From + uint64_t(Count) * S.Stride;
+  if (S.I->getRawSubclassOptionalData() &&
+      !(isUInt<31>(Count) && Mem.inOneObject(From, To)))
+    return false;
+  V.Result[0].Bits = To;
+  V.Result[0].State = Lane::Exact;
+  return true;
+}
+
 void Machine::execute(const Code &C, Lane *Frame, Lanes Result) {
   for (const Step *Next = C.Steps.data();;) {
     const Step &S = *Next++;
     const Slot *Slots = C.Operands.data() + S.FirstOperand;
-    if (S.Does == Step::Scalar && !S.Restricted) {
+    if (S.Does == Step::Word && runWord(S.Op, Frame, Slots, Frame[S.Result.Offset]))
+      continue;
+    if (S.Does <= Step::Scalar && !S.Restricted) {
       const Lane *Args[3];
       for (unsigned I = 0; I != S.Op.Arity; ++I)
         Args[I] = Frame + Slots[I].Offset;
@@ -148,9 +225,14 @@ void Machine::execute(const Code &C, Lane *Frame, Lanes Result) {
     case Step::Call:
       runCall(S, V);
       break;
+    case Step::Offset:
+      if (runOffset(S, V))
+        continue;
+      [[fallthrough]];
     case Step::Other:
       runOther(S, V);
       break;
+    case Step::Word:
     case Step::Scalar:
     case Step::LaneWise:
       runLaneWise(S, V);

@@ -23,7 +23,18 @@ struct Slot {
 
 /// A decoded instruction.
 struct Step {
-  enum Kind : uint8_t { Scalar, LaneWise, Jump, Return, Call, Other };
+  enum Kind : uint8_t {
+    /// A Scalar step with no flags, whose lanes fit in a machine word.
+    Word,
+    Scalar,
+    LaneWise,
+    /// A `getelementptr` with one index, both words.
+    Offset,
+    Jump,
+    Return,
+    Call,
+    Other
+  };
   Kind Does = Other;
   /// Attributes or metadata restrict the operands or the result.
   bool Restricted = false;
@@ -32,6 +43,8 @@ struct Step {
   unsigned FirstOperand = 0, NumOperands = 0;
   /// The edge of its first successor.
   unsigned FirstEdge = 0;
+  /// For Offset.
+  uint32_t Stride = 0;
   ScalarOp Op;
   const llvm::Instruction *I = nullptr;
 };
@@ -114,6 +127,7 @@ private:
   void call(const llvm::Function &F, llvm::ArrayRef<Lane> Args, Lanes Result);
   void execute(const Code &C, Lane *Frame, Lanes Result);
   unsigned chooseSuccessor(const Step &S, const Values &V);
+  bool runOffset(const Step &S, const Values &V);
   void runLaneWise(const Step &S, const Values &V);
   void runCall(const Step &S, const Values &V);
   void restrict(Lanes Value, llvm::Type *T, llvm::AttributeSet Attributes);

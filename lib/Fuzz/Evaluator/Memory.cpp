@@ -103,6 +103,18 @@ std::pair<uint64_t, uint64_t> Memory::span(const Field &F,
 }
 
 Lane Memory::read(const Byte *Image, const Field &F, unsigned Index) const {
+  if (F.Width % 8 == 0 && F.Width <= 64) {
+    // The common case: whole bytes with nothing open.
+    unsigned Size = F.Width / 8, Open = 0;
+    uint64_t Word = 0;
+    for (unsigned I = 0; I != Size; ++I) {
+      const Byte &B = Image[uint64_t(Index) * Size + (BigEndian ? I : Size - 1 - I)];
+      Word = Word << 8 | B.Bits;
+      Open |= B.Unknown | B.Poison;
+    }
+    if (!Open)
+      return APInt(F.Width, Word);
+  }
   APInt Value(F.Width, 0), Unknown(F.Width, 0);
   bool Poison = false;
   forEachPiece(F, Index, BigEndian,
@@ -120,6 +132,14 @@ Lane Memory::read(const Byte *Image, const Field &F, unsigned Index) const {
 
 void Memory::write(Byte *Image, const Field &F, unsigned Index,
                    const Lane &L) const {
+  if (F.Width % 8 == 0 && F.Width <= 64 && L.isExact()) {
+    uint64_t Word = L.Bits.getZExtValue();
+    for (unsigned I = 0, Size = F.Width / 8; I != Size; ++I, Word >>= 8) {
+      Byte &B = Image[uint64_t(Index) * Size + (BigEndian ? Size - 1 - I : I)];
+      B = {uint8_t(Word), 0, 0, B.Use};
+    }
+    return;
+  }
   bool IsLoose = !L.isExact() && !L.isPoison();
   forEachPiece(F, Index, BigEndian,
                [&](uint64_t Offset, unsigned Shift, unsigned At, unsigned N) {

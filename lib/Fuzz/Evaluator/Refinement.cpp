@@ -45,9 +45,10 @@ static const char *findMisuse(unsigned Own, unsigned Word, unsigned Actual,
   if (Actual & Byte::AtomicStart && Own & Byte::Atomic &&
       !(Own & Byte::AtomicStart) && !WholeWords)
     return "is where an atomic access was split";
-  // Part of a word is written by reading all of it, at times atomically.
-  if (WholeWords && Word & Byte::Written)
-    Word |= Byte::Read | Byte::Atomic;
+  // Part of a byte or word is written by reading all of it, at times
+  // atomically.
+  if (Word & Byte::Written)
+    Word |= Byte::Read | (WholeWords ? Byte::Atomic : 0);
   if (Actual & Byte::Written && !(Word & Byte::Written))
     return "must not be written";
   if (Actual & Byte::Atomic && !(Word & Byte::Atomic))

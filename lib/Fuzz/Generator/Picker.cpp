@@ -84,11 +84,13 @@ Type *Picker::pickType(bool MayBeAggregate) {
                          : Element->isFloatingPointTy())
       Element = TypeMap(Context).getType(Near.getScalarType());
   }
+  if (Element->getScalarSizeInBits() > 5 * WordBits && Element->isIntegerTy() && !Rng.oneIn(8))
+    Element = IntegerType::get(Context, Rng.between(1, 2 * WordBits));
   if (Element->isIntegerTy() && Rng.oneIn(12))
     Element = Type::getInt1Ty(Context);
   unsigned Width = DL.getTypeSizeInBits(Element);
   // Wide lanes cost time, and show no more when there are many.
-  int Most = Rng.oneIn(100) ? 140 : std::max(24 * WordBits / Width, 3u);
+  int Most = std::max((Rng.oneIn(50) ? 160 : 16) * WordBits / Width, 2u);
   return VectorType::get(Element, std::clamp(Lanes, 1, Most), Scalable);
 }
 

@@ -76,6 +76,9 @@ static Val divideFixed(Val A, Val B, unsigned Scale, bool Signed,
   // One more bit keeps the smallest value divided by -1 from overflowing.
   const Shape &Wide = S.withBits(S.Bits + Scale + Signed);
   Extension Kind = Signed ? Extension::Sign : Extension::Zero;
+  // Poison divided by -1 is undefined, which a saturating division is not.
+  if (Signed && Saturate)
+    A = freeze(A);
   Val X = resize(A, Wide, Kind) << Scale, Y = resize(B, Wide, Kind);
   Val Q = binary(Signed ? Op::sdiv : Op::udiv, X, Y);
   if (Signed) {

@@ -263,10 +263,9 @@ Cells lowering::allocateLanes(const Shape &S, unsigned Extra) {
   // Whole registers are written, so leave room for the padding of the largest.
   unsigned Slack = 0;
   for (VT R : S.B.T.getRegisterTypes())
-    if (R.isVector())
+    if (R.isVector() && (S.element().K != Shape::Memory ||
+                         !isInMemory(S.withLanes(R.getVectorMinNumElements()))))
       Slack = std::max(Slack, R.getVectorMinNumElements());
-  if (S.element().K == Shape::Memory)
-    Slack = 0;
   return Cells::allocate(S.element(), uint64_t(S.Lanes) + Extra + Slack,
                          S.isScalable());
 }
