@@ -132,7 +132,7 @@ bool Trial::legalizeFor(const Target &T) {
     StringRef Text = Message;
     bool IsDue =
         (HasAtomics && !T.hasRuntimeLibrary() && Text.contains("atomic")) ||
-        (HasTranscendentals && Text.contains("library"));
+        (HasTranscendentals && Text.contains("C library"));
     return end(IsDue ? Verdict::Refused : Verdict::Error, Message);
   }
   if (!verify(Verdict::Invalid))

@@ -154,7 +154,8 @@ static bool isLaneWise(unsigned Code) {
 }
 
 static bool isWord(const Value *V) {
-  return V->getType()->isIntegerTy() && V->getType()->getIntegerBitWidth() <= 64;
+  return V->getType()->isIntegerTy() &&
+         V->getType()->getIntegerBitWidth() <= 64;
 }
 
 static bool restricts(const AttributeList &Attributes) {
@@ -181,7 +182,8 @@ void Machine::decodeStep(const Instruction &I, Step &S) {
              (Call || !I.getType()->isAggregateType())) {
     bool IsScalar = S.Result.Count == 1 && !isa<VPIntrinsic>(I);
     S.Does = IsScalar ? Step::Scalar : Step::LaneWise;
-    if (IsScalar && !Call && !S.Op.Flags && isWord(&I) && isWord(I.getOperand(0)))
+    if (IsScalar && !Call && !S.Op.Flags && isWord(&I) &&
+        isWord(I.getOperand(0)))
       S.Does = Step::Word;
   } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
              GEP && GEP->getNumIndices() == 1 && isWord(I.getOperand(1)) &&
@@ -206,9 +208,10 @@ void Machine::appendConstant(const Constant *C, std::vector<Lane> &To) {
     To.insert(To.end(), Count, Float->getValue().bitcastToAPInt());
   } else if (T->isScalableTy() && T->isVectorTy() &&
              (isa<UndefValue>(C) || C->getSplatValue())) {
-    const Constant *Element = isa<UndefValue>(C)
-                                  ? cast<UndefValue>(C)->getSequentialElement()
-                                  : C->getSplatValue();
+    const Constant *Element =
+        isa<PoisonValue>(C)  ? PoisonValue::get(T->getScalarType())
+        : isa<UndefValue>(C) ? UndefValue::get(T->getScalarType())
+                             : C->getSplatValue();
     for (unsigned I = 0; I != Count; ++I)
       appendConstant(Element, To);
   } else if (auto *Expression = dyn_cast<ConstantExpr>(C)) {

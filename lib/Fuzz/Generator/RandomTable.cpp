@@ -203,6 +203,12 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
       for (unsigned Width = 8; Width <= Widest; Width *= 2)
         if (Rng.oneIn(2) || (Width == Widest && Widths.empty()))
           Widths.push_back(Width);
+      // A float reaches the integer registers through memory.
+      for (VT Type : Types)
+        if (unsigned Width = Type.getScalarSizeInBits();
+            Type.isFloatingPoint() && !is_contained(Widths, Width))
+          Widths.push_back(Width);
+      sort(Widths);
       T->AccessWidths = T->saveAll(Widths);
     } else if (Rng.oneIn(4)) {
       T->AtomicWidths = T->saveAll(ArrayRef(Widest).take_front(Rng.below(2)));
