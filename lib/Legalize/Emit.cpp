@@ -7,6 +7,7 @@
 
 #include "Builder.h"
 #include "Module.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -73,10 +74,12 @@ static Val foldBinary(Op O, unsigned Opcode, Val A, Val B) {
     return C.isZero() ? B : C.isOne() ? A : Val();
   case Op::udiv:
   case Op::sdiv:
-    return C.isOne() ? A : Val();
+    // Dividing by -1 could trap on a padding lane.
+    return C.isOne() ? A : O == Op::sdiv && C.isAllOnes() ? -A : Val();
   case Op::urem:
   case Op::srem:
-    return {};
+    return C.isOne() || (O == Op::srem && C.isAllOnes()) ? S.B.constant(S, 0)
+                                                         : Val();
   case Op::or_:
     if (C.isAllOnes())
       return B;
@@ -193,9 +196,9 @@ bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   const OpInfo &Info = getInfo(O);
   if (Info.Kind == OpKind::Conversion)
     return Rules.allowsConversion(O, Result.Type, Args[0].shape().Type);
-  // IR has no one instruction for these.
+  // Whatever the table says, no instruction does these.
   if ((!Info.Opcode && !Info.IntrinsicID) ||
-      (O == Op::bswap && Result.Bits % 16))
+      (O == Op::bswap && Result.Bits % 16) || (O == Op::vscale && VScale))
     return false;
   if (Info.KeyOperand >= 0)
     return has(O, Args[Info.KeyOperand].shape());
@@ -210,7 +213,15 @@ Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
     SmallVector<Value *, 4> Values;
     for (Val V : Args)
       Values.push_back(V.isLeaf() ? V.value() : glue(V, V.shape().IR));
-    I = intrinsic(Info.IntrinsicID, Result.IR, Values);
+    // The fields may be fixed vectors that stand for scalable ones.
+    I = intrinsic(
+        Info.IntrinsicID,
+        Result.K == Shape::Aggregate
+            ? structOf(map_to_vector(Result.Members,
+                                     [](Shape::Member M) { return M.S; }))
+                  .IR
+            : Result.IR,
+        Values);
   } else {
     if (Instruction::isBinaryOp(Info.Opcode))
       I = BinaryOperator::Create(Instruction::BinaryOps(Info.Opcode), Arg(0),

@@ -41,6 +41,7 @@ bool Legality::livesInMemory(VT Type) const {
     return false;
   const Layout &L = T.getLayout(Type);
   return L.Runs.empty() || L.NumParts > MaxVectorParts ||
+         (Type.isVector() && livesInMemory(Type.getScalarType())) ||
          any_of(L.Runs,
                 [](const Layout::Run &R) { return R.Limbs > MaxLimbs; });
 }

@@ -132,6 +132,11 @@ Signature::Signature(Builder &Parts, FunctionType *Old, bool Keep)
   Limit = Parts.T.getMaxArgumentRegisters();
   if (!Keep && Limit && Params.size() > Limit) {
     NumDirect = Limit - 1;
+    // A struct cannot mix fixed and scalable fields, so those go by address.
+    Spilled.assign(Params.begin() + NumDirect, Params.end());
+    for (Type *&Param : drop_begin(Params, NumDirect))
+      if (Param->isScalableTy())
+        Param = Parts.slotPointer().IR;
     Overflow = StructType::get(Context, ArrayRef(Params).drop_front(NumDirect));
     Params.resize(NumDirect);
     Params.push_back(Parts.slotPointer().IR);
@@ -233,8 +238,14 @@ SmallVector<Value *, 8> Signature::pass(Builder &B, ArrayRef<Val> Args,
   Access Slot = Tail ? Access(B.leaf(B.function().getArg(NumDirect)),
                               slotAlignment(Block))
                      : temporary(Block);
-  for (auto [I, Part] : enumerate(ArrayRef(Values).drop_front(NumDirect)))
-    store(unglue(fieldShape(Block, I), Part), fieldAccess(Block, Slot, I));
+  for (auto [I, Part] : enumerate(ArrayRef(Values).drop_front(NumDirect))) {
+    Val Field = unglue(B.shape(Spilled[I]), Part);
+    if (Spilled[I]->isScalableTy()) {
+      Access Copy = temporary(Field.shape());
+      store(std::exchange(Field, Copy.Base), Copy);
+    }
+    store(Field, fieldAccess(Block, Slot, I));
+  }
   Values.resize(NumDirect);
   Values.push_back(Slot.Base.value());
   return Values;
@@ -245,9 +256,12 @@ SmallVector<Value *, 8> Signature::incoming(Builder &B) const {
   if (Overflow) {
     const Shape &Block = B.shape(Overflow);
     Access Slot(B.leaf(Values.pop_back_val()), slotAlignment(Block));
-    for (auto [I, Part] : enumerate(Overflow->elements()))
-      Values.push_back(
-          glue(load(fieldShape(Block, I), fieldAccess(Block, Slot, I)), Part));
+    for (auto [I, Part] : enumerate(Spilled)) {
+      Val Field = load(fieldShape(Block, I), fieldAccess(Block, Slot, I));
+      if (const Shape &S = B.shape(Part); Part->isScalableTy())
+        Field = load(S, Access(Field, slotAlignment(S)));
+      Values.push_back(glue(Field, Part));
+    }
   }
   return Values;
 }

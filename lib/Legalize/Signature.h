@@ -65,6 +65,7 @@ private:
   /// The parts that are arguments, and the block with the others.
   unsigned NumDirect;
   llvm::StructType *Overflow = nullptr;
+  llvm::SmallVector<llvm::Type *, 0> Spilled;
   bool ReturnsInMemory = false, UsesMemory = false;
 };
 
