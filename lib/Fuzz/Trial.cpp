@@ -15,6 +15,8 @@ using namespace mvtkit::fuzz;
 
 /// The most instructions that are worth the time that LLVM takes over them.
 static constexpr unsigned MostToCompile = 1500;
+/// After a run of more steps than these, time is better spent on other cases.
+static constexpr unsigned MostToRepeat = 50000;
 
 namespace {
 
@@ -173,6 +175,12 @@ bool Trial::evaluate(Verdict::Kind IfWrong) {
     std::string Difference = findDifference(Reference, *Run, How.WordBytes);
     if (!Difference.empty())
       return end(IfWrong, (Result.Optimized ? "after -O2, " : "") + Difference);
+    if (Run->Steps > MostToRepeat) {
+      Result.Runs = &In - Inputs.data() + 1;
+      Inputs.truncate(Result.Runs);
+      Expected.resize(Result.Runs);
+      break;
+    }
   }
   return true;
 }

@@ -101,6 +101,8 @@ struct Outcome {
   /// infinities.
   std::vector<std::pair<uint64_t, Lane>> NaNs;
   bool BigEndian = false;
+  /// Roughly the instructions that it ran in loops.
+  uint64_t Steps = 0;
 };
 
 struct EvaluatorOptions {

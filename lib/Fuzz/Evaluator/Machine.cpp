@@ -58,6 +58,7 @@ const Outcome &Machine::run(const Function &F, const Input &In) {
     call(F, Args, Last.Result);
 
   Last.Status = Status;
+  Last.Steps = Options.MaxSteps - StepsLeft;
   Last.BigEndian = DL.isBigEndian();
   Last.Reason.clear();
   Last.Memory.clear();
@@ -188,7 +189,8 @@ bool Machine::runOffset(const Step &S, const Values &V) {
   if (!Base.isExact() || !Index.isExact())
     return false;
   int64_t Count = Index.Bits.getSExtValue();
-  uint64_t From = Base.Bits.getZExtValue(), To = From + uint64_t(Count) * S.Stride;
+  uint64_t From = Base.Bits.getZExtValue(),
+           To = From + uint64_t(Count) * S.Stride;
   if (S.I->getRawSubclassOptionalData() &&
       !(isUInt<31>(Count) && Mem.inOneObject(From, To)))
     return false;
@@ -201,7 +203,8 @@ void Machine::execute(const Code &C, Lane *Frame, Lanes Result) {
   for (const Step *Next = C.Steps.data();;) {
     const Step &S = *Next++;
     const Slot *Slots = C.Operands.data() + S.FirstOperand;
-    if (S.Does == Step::Word && runWord(S.Op, Frame, Slots, Frame[S.Result.Offset]))
+    if (S.Does == Step::Word &&
+        runWord(S.Op, Frame, Slots, Frame[S.Result.Offset]))
       continue;
     if (S.Does <= Step::Scalar && !S.Restricted) {
       const Lane *Args[3];
