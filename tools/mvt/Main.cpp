@@ -69,6 +69,9 @@ static void printUsage(raw_ostream &OS) {
 }
 
 int main(int Argc, char **Argv) {
+  char Help[] = "--help";
+  if (Argc == 3 && StringRef(Argv[1]) == "help")
+    Argv[1] = std::exchange(Argv[2], Help);
   StringRef First = Argc > 1 ? Argv[1] : "";
   if (Argc < 2 || is_contained({"--help", "-help", "-h", "help"}, First)) {
     printUsage(Argc < 2 ? errs() : outs());

@@ -84,8 +84,10 @@ static Expected<int> run() {
     if (JSON)
       Rows.push_back(toJSON(Row));
     else if (Names.empty())
-      outs() << formatv("{0,-33} {1,-46} {2}", Row.Name, Row.IRName,
-                        Row.ISDName)
+      outs() << StringRef(formatv("{0,-33} {1,-46} {2}", Row.Name, Row.IRName,
+                                  Row.ISDName)
+                              .str())
+                    .rtrim()
              << '\n';
     else
       print(Row);

@@ -4,6 +4,7 @@
 #include "Everything.inc"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include <thread>
 
 using namespace llvm;
 using namespace mvtkit;
@@ -118,6 +119,19 @@ TEST(Target, FindsEachOfManyRegisters) {
     EXPECT_EQ(T.getRegisterIndex(Type.changeElementType(VT::i9)), -1);
   }
   EXPECT_EQ(T.getRegisterIndex(VT()), -1);
+}
+
+TEST(Target, ThreadsShareLayouts) {
+  Target T = cantFail(Target::load("simd128"));
+  const Layout &First = T.getLayout(VT::v9i32);
+  auto Ask = [&] {
+    for (unsigned Bits = 65; Bits != 5000; ++Bits)
+      EXPECT_EQ(T.getLayout(VT::getIntegerVT(Bits)).NumParts, (Bits + 63) / 64);
+  };
+  std::thread Other(Ask);
+  Ask();
+  Other.join();
+  EXPECT_EQ(&T.getLayout(VT::v9i32), &First);
 }
 
 // With this many features, verify() tries only some of their sets.

@@ -80,12 +80,10 @@ static bool isUnchanged(StringRef Text) {
 static Error run() {
   if (!DependencyPath.empty() && OutputPath == "-")
     return createStringError("-d needs the name of an output; add -o");
-  if (none_of(cl::getRegisteredOptions(), [](const auto &Entry) {
-        return Entry.first.starts_with("gen-") &&
-               Entry.second->getNumOccurrences();
-      }))
-    return createStringError("say what to generate, as in -gen-json; "
-                             "--help lists the choices");
+  // All the -gen flags are values of one option.
+  if (cl::getRegisteredOptions().lookup("gen-target")->getNumOccurrences() != 1)
+    return createStringError("say what to generate with one flag, such as "
+                             "-gen-json; --help lists the choices");
 
   ParseOptions Options{{IncludeDirs.begin(), IncludeDirs.end()},
                        {Macros.begin(), Macros.end()}};

@@ -129,12 +129,16 @@ Error mvtkit::writeOutput(StringRef Path,
     return cannotWrite("-", takeError(outs()));
   }
 
-  // A device or a pipe has no earlier contents, and must not be replaced.
+  // A device, a pipe, an open descriptor or a link to nothing must not be
+  // replaced, and has no earlier output to lose.
   sys::fs::file_status Earlier;
   bool Exists = !sys::fs::status(Path, Earlier);
-  if (Exists && !sys::fs::is_regular_file(Earlier)) {
+  bool IsDescriptor = Path == "/dev/stderr" || Path.starts_with("/dev/fd/") ||
+                      Path.starts_with("/proc/self/fd/");
+  if (Exists ? IsDescriptor || !sys::fs::is_regular_file(Earlier)
+             : sys::fs::is_symlink_file(Path)) {
     std::error_code EC;
-    raw_fd_ostream OS(Path, EC);
+    raw_fd_ostream OS(Path, EC, sys::fs::OF_Append);
     if (EC)
       return cannotWrite(Path, EC);
     Write(OS);
