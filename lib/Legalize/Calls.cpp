@@ -15,6 +15,9 @@ BasicBlock *lowering::splitEdges(BasicBlock *From, BasicBlock *To) {
   Instruction *Terminator = From->getTerminator();
   BranchInst::Create(To, Between)->setDebugLoc(Terminator->getDebugLoc());
   for (PHINode &Phi : To->phis()) {
+    // The phis for parts are filled last, from those that they replace.
+    if (!Phi.getNumIncomingValues())
+      continue;
     Phi.setIncomingBlock(Phi.getBasicBlockIndex(From), Between);
     Phi.removeIncomingValueIf(
         [&](unsigned I) { return Phi.getIncomingBlock(I) == From; },
@@ -155,11 +158,27 @@ Val Walk::lowerCall(CallBase &Call) {
   if (Call.isTerminator()) {
     B.moveTo(New->getIterator());
     detach(Call);
-    if (Call.getType() != New->getType())
+    if (!Call.getType()->isVoidTy() && !B.Rules.allows(Call.getType()))
       moveAfter(*New);
   }
   return Call.getType()->isVoidTy() ? Val()
                                     : Callee.receiveResult(B, *New, Before);
+}
+
+void Walk::lowerDeoptimize(CallInst &Call) {
+  keep(Call);
+  B.moveTo(Call.getIterator());
+  SmallVector<OperandBundleDef, 1> Bundles;
+  Call.getOperandBundlesAsDefs(Bundles);
+  Function *Callee = Intrinsic::getOrInsertDeclaration(
+      F.getParent(), Intrinsic::experimental_deoptimize, F.getReturnType());
+  Callee->setCallingConv(Call.getCalledFunction()->getCallingConv());
+  TailCall = B.insert(
+      CallInst::Create(Callee, SmallVector<Value *>(Call.args()), Bundles));
+  TailCall->setCallingConv(Call.getCallingConv());
+  TailCall->setAttributes(Call.getAttributes().removeAttributesAtIndex(
+      F.getContext(), AttributeList::ReturnIndex));
+  Stays = false;
 }
 
 void Walk::lowerReturn(ReturnInst &Return) {

@@ -36,8 +36,13 @@ void Builder::open() {
   if (Position == Block->end())
     return;
   if (Block->isEntryBlock()) {
-    // An alloca is static only while it is in the entry block.
+    // An alloca is static only while it is in the entry block, and two
+    // intrinsics are valid only there.
     auto IsStatic = [](Instruction &I) {
+      if (auto *Call = dyn_cast<CallInst>(&I))
+        return is_contained(
+            {Intrinsic::localescape, Intrinsic::experimental_convergence_entry},
+            Call->getIntrinsicID());
       return isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca();
     };
     while (IsStatic(*Position))

@@ -233,6 +233,11 @@ Val Walk::lower(Instruction &I) {
     return lowerComputation(I, O);
   }
 
+  if (I.getParent()->getTerminatingDeoptimizeCall() == &I &&
+      I.getType() != F.getReturnType()) {
+    lowerDeoptimize(cast<CallInst>(I));
+    return {};
+  }
   if (!isHint(I))
     return keep(I);
   auto &Hint = cast<IntrinsicInst>(I);

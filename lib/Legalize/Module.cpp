@@ -228,12 +228,15 @@ Expected<bool> ModuleLegalizer::run() {
     allowReadsOfWrittenMemory(M);
   if (Widest > 1)
     padVariables(M, Widest);
-  if (Changed)
-    removeUnused();
+  if (!Changed)
+    return false;
+  for (const Job &J : Jobs)
+    hideInductionSteps(*J.Fn, *J.B);
+  removeUnused();
   for (auto &[Key, Helper] : Helpers)
     if (Helper)
       describeHelper(*Helper);
-  return Changed;
+  return true;
 }
 
 /// Whether a function has lost the last use that made it keep its signature.

@@ -89,6 +89,10 @@ bool runJob(ModuleLegalizer &Owner, const Job &J);
 /// Where the module has debug information, gives a finished helper its own.
 void describeHelper(llvm::Function &Helper);
 
+/// Where there is no runtime library, freezes the induction variables for which
+/// a backend would make a multiply or a division that the table lacks.
+void hideInductionSteps(llvm::Function &Fn, const Builder &B);
+
 /// Removes the promises that memory is only written, and that accesses through
 /// two pointers never meet.
 void allowReadsOfWrittenMemory(llvm::Module &M);

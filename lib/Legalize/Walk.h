@@ -47,6 +47,8 @@ private:
   Val lowerInsertValue(llvm::InsertValueInst &Insert);
   void lowerSwitch(llvm::SwitchInst &Switch);
   Val lowerCall(llvm::CallBase &Call);
+  /// The intrinsic returns for its caller, and so must have its result type.
+  void lowerDeoptimize(llvm::CallInst &Call);
   void lowerReturn(llvm::ReturnInst &Return);
   /// Leaves \p I in place, with glue for its operands and result.
   Val keep(llvm::Instruction &I);
@@ -70,7 +72,7 @@ private:
   /// For each value with slots that is used only in its block, the uses to
   /// come.
   llvm::DenseMap<llvm::Value *, unsigned> UsesLeft;
-  /// The musttail call that the next return must follow.
+  /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;
 };
