@@ -234,7 +234,18 @@ Val lowering::lowerFloatCompare(const FloatRequest &R) {
   if (!S.isVector())
     if (Val Result = callLibrary(R))
       return Result;
-  return outline(R, compareBits);
+  if (suitsFormula(R))
+    return compareBits(R);
+  // Four routines serve all predicates.
+  bool Invert = P & Unordered;
+  auto Ordered = Predicate(Invert ? P ^ Always : P);
+  Val Args[] = {R.Args[0], R.Args[1]};
+  if (Ordered == CmpInst::FCMP_OGT || Ordered == CmpInst::FCMP_OGE) {
+    Ordered = CmpInst::getSwappedPredicate(Ordered);
+    std::swap(Args[0], Args[1]);
+  }
+  Val Holds = callSoftFloat({getOp(Ordered), Args, R.Result, {}});
+  return Invert ? ~Holds : Holds;
 }
 
 static bool isMinimum(Op O) {

@@ -92,6 +92,8 @@ std::string explainMissingRoutine(const FloatRequest &R);
 Val callSoftFloat(const FloatRequest &R);
 /// Goes lane by lane, to a library or to soft float.
 Val callAnyRoutine(const FloatRequest &R);
+/// Whether a formula on the bits of the operands is short enough to write out.
+bool suitsFormula(const FloatRequest &R);
 /// Builds a request without branches, by \p Formula. Where that is long, it
 /// goes into a helper.
 Val outline(const FloatRequest &R, Val (*Formula)(const FloatRequest &));

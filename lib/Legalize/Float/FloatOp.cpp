@@ -101,13 +101,18 @@ Val lowering::callAnyRoutine(const FloatRequest &R) {
   return callSoftFloat(R);
 }
 
-Val lowering::outline(const FloatRequest &R,
-                      Val (*Formula)(const FloatRequest &)) {
+bool lowering::suitsFormula(const FloatRequest &R) {
   const Shape &S = R.type();
   // A constant operand leaves little of a formula.
-  if (S.isVector() || S.withBits(S.Bits).numLimbs() == 1 ||
-      any_of(R.Args, [](Val V) { return bitsOf(V).constant().has_value(); }))
+  return S.isVector() || S.withBits(S.Bits).numLimbs() == 1 ||
+         any_of(R.Args, [](Val V) { return bitsOf(V).constant().has_value(); });
+}
+
+Val lowering::outline(const FloatRequest &R,
+                      Val (*Formula)(const FloatRequest &)) {
+  if (suitsFormula(R))
     return Formula(R);
+  const Shape &S = R.type();
   return R.builder().callHelper(
       getInfo(R.O).Name + "." + S.Type.getName(), R.Args, R.Result,
       [Formula, O = R.O, Result = &R.Result](ArrayRef<Val> Args) {

@@ -432,3 +432,26 @@ Expr SoftFloat::squareRoot(const Expr &X) {
       Out.finish(roundNormal(R.constant(WordBits, 0), TwiceExponent >> 1,
                              split(TwiceRoot | (Remainder != 0), 2))));
 }
+
+Expr SoftFloat::compare(unsigned Predicate, const Expr &X, const Expr &Y) {
+  bool IfEqual = Predicate & CmpInst::FCMP_OEQ,
+       IfLess = Predicate & CmpInst::FCMP_OLT,
+       IfGreater = Predicate & CmpInst::FCMP_OGT;
+  Outcome Out(R, 1);
+  auto Unequal = [&](const Expr &Less) {
+    return IfLess == IfGreater ? Less.like(IfLess) : IfLess ? Less : !Less;
+  };
+  Operand A = unpack(X), B = unpack(Y);
+  for (Operand *N : {&A, &B})
+    R.when(
+        N->Exponent == F.maxField(),
+        [&] { Out.giveIf(fraction(N->Packed) != 0, 0); }, Routine::Rare);
+  Expr Negative = A.Packed.test(F.packedBits() - 1);
+  R.when((A.Packed ^ B.Packed).test(F.packedBits() - 1), [&] {
+    Out.giveIf(((A.Packed | B.Packed) & F.magnitudeMask()) == 0, IfEqual,
+               Routine::Rare);
+    Out.give(Unequal(Negative));
+  });
+  Out.giveIf(A.Packed == B.Packed, IfEqual);
+  return Out.finish(Unequal((A.Packed < B.Packed) ^ Negative));
+}

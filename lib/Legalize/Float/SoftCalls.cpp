@@ -35,6 +35,8 @@ static void define(Function &Fn, Op O, VT Float, VT Source,
   SoftFloat Soft(R, Format(Float.getFltSemantics()), Unit);
   Expr X = R.arg(0);
   int ResultBits = Fn.getReturnType()->getScalarSizeInBits();
+  if (getInfo(O).Kind == OpKind::Compare)
+    return R.ret(Soft.compare(getInfo(O).Predicate, X, R.arg(1)));
   switch (O) {
   case Op::fadd:
     return R.ret(Soft.add(X, R.arg(1)));

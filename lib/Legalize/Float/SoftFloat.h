@@ -41,6 +41,8 @@ public:
   Expr remainder(const Expr &X, const Expr &Y);
   Expr fusedMultiplyAdd(const Expr &X, const Expr &Y, const Expr &Z);
   Expr squareRoot(const Expr &X);
+  /// \p Predicate is an ordered one.
+  Expr compare(unsigned Predicate, const Expr &X, const Expr &Y);
 
   Expr fromFloat(const Format &Source, const Expr &X);
   Expr fromInteger(const Expr &N, bool Signed);
