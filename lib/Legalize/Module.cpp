@@ -119,7 +119,8 @@ Function *ModuleLegalizer::enqueue(Job J) {
   FunctionType *OldType = Old.getFunctionType();
   if (!signatureBuilder(*J.B).Rules.allowsSignature(OldType) &&
       !Policy.keeps(Old) &&
-      all_of(OldType->subtypes(), [&](Type *Ty) { return admits(*J.B, Ty); })) {
+      (J.Body || all_of(OldType->subtypes(),
+                        [&](Type *Ty) { return admits(*J.B, Ty); }))) {
     const Signature &Sig = signature(*J.B, OldType, /*Keep=*/false);
     if (!admits(Sig, Old.getAttributes()))
       return &Old;

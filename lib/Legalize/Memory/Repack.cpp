@@ -140,6 +140,26 @@ static const Shape *findVectorOf(const Shape &Element, const Shape &S) {
   return Vector.isLeaf() && Vector != S ? &Vector : nullptr;
 }
 
+/// Casts between a mask and an integer in vector registers, where each lane has
+/// its own bit of the integer. Returns null where moving each lane is cheaper.
+static Val castMask(Val V, const Shape &To) {
+  const Shape &Mask = To.isVector() ? To : V.shape();
+  Builder &B = To.B;
+  if (!Mask.isCondition() || Mask.Lanes < 8 || Mask.Lanes > B.word().Bits)
+    return {};
+  const Shape &Wide = Mask.withBits(Mask.Lanes);
+  if (!unrolls(Wide) || slicesOf(Wide)[0].Lanes < 4 ||
+      slicesOf(Wide)[0].S->numLimbs() > 1)
+    return {};
+  Val Weights = buildVector(Wide, /*Unroll=*/true, [&](Index I) {
+    return B.constant(
+        Wide.element(),
+        APInt::getOneBitSet(Mask.Lanes, significance(B, I, Mask.Lanes).Offset));
+  });
+  return To.isVector() ? ne(splat(V, Wide) & Weights, 0)
+                       : B.op(Op::reduce_or, select(V, Weights, 0), To);
+}
+
 Val lowering::bitcast(Val V, const Shape &To) {
   const Shape &From = V.shape();
   Builder &B = From.B;
@@ -186,6 +206,8 @@ Val lowering::bitcast(Val V, const Shape &To) {
     return bitcast(castLanes(V, To.withBits(To.Bits)), To);
   // Between a register and a scalar, move lanes as wide as a limb.
   if (From.isVector() != To.isVector()) {
+    if (Val Direct = castMask(V, To))
+      return Direct;
     const Shape &Vector = From.isVector() ? From : To;
     const Shape *Via = findVectorOf(B.word(), Vector);
     if (Via && Vector.isLeaf() && Vector.Bits < Via->Bits &&

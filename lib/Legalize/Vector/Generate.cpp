@@ -70,13 +70,9 @@ Val lowering::stepVector(const Shape &S) {
                      [&](Index I) { return zext(I.value(B), S.element()); });
 }
 
-Val lowering::firstLanes(const Shape &S, Val Count) {
+/// As firstLanes(), for an index that is no more than the lanes of \p S.
+static Val lanesBelow(const Shape &S, Val Count) {
   Builder &B = S.B;
-  Val Lanes = B.count(S).value(B);
-  // No more than all lanes, so that the count fits an index.
-  if (Count.bits() > Lanes.bits())
-    Count = binary(Op::umin, Count, zext(Lanes, Count.shape()));
-  Count = pin(zext(Count, B.index()));
   if (S.K == Shape::Sliced) {
     SmallVector<Val, 4> Slices;
     for (Shape::Member Member : S.Members) {
@@ -91,22 +87,33 @@ Val lowering::firstLanes(const Shape &S, Val Count) {
     return B.emit(Op::get_active_lane_mask, {B.constant(B.index(), 0), Count},
                   S);
   // The narrowest lanes that count far enough; vscale has no small bound.
-  const Shape &Counter =
+  const Shape &Least =
       S.withBits(S.isScalable() ? std::min(B.index().Bits, 24u)
                                 : std::max(bit_width(S.Lanes), 2));
-  Count = zext(binary(Op::umin, Count, Lanes), Counter.element());
+  const Shape &Counter =
+      Least.K == Shape::Limbs && Least.numLimbs() == 1 ? Least.limb() : Least;
   Val Steps = stepVector(Counter);
-  return ult(Steps, splat(Count, Counter));
+  return ult(Steps, splat(zext(Count, Counter.element()), Counter));
+}
+
+Val lowering::firstLanes(const Shape &S, Val Count) {
+  Builder &B = S.B;
+  const Shape &Wide = Count.bits() > B.index().Bits ? Count.shape() : B.index();
+  Val Lanes = zext(B.count(S).value(B), Wide);
+  return lanesBelow(
+      S, pin(zext(binary(Op::umin, zext(Count, Wide), Lanes), B.index())));
+}
+
+Val lowering::usedLanesMask(const Shape &S, unsigned Used) {
+  return lanesBelow(S.condition(), S.B.count(S, Used).value(S.B));
 }
 
 Val lowering::pad(Val V, unsigned Used, Val Fill) {
   const Shape &S = V.shape();
-  Builder &B = S.B;
   if (Used == S.Lanes)
     return V;
   if (S.isScalable())
-    return select(firstLanes(S.condition(), B.count(S, Used).value(B)), V,
-                  Fill);
+    return select(usedLanesMask(S, Used), V, Fill);
   SmallVector<int, 16> Mask;
   for (unsigned I = 0; I != S.Lanes; ++I)
     Mask.push_back(I < Used ? I : S.Lanes + I);

@@ -75,6 +75,8 @@ Val splat(Val Lane, const Shape &S);
 Val stepVector(const Shape &S);
 /// The mask \p S that is true in the lanes below the unsigned \p Count.
 Val firstLanes(const Shape &S, Val Count);
+/// The mask that is true in the first \p Used lanes of the slice \p S.
+Val usedLanesMask(const Shape &S, unsigned Used);
 /// The slice \p V with its lanes from \p Used on taken from \p Fill.
 Val pad(Val V, unsigned Used, Val Fill);
 /// The value of \p Kind in each lane of \p S.

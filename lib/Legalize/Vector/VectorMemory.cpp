@@ -107,6 +107,16 @@ static SmallVector<Chunk, 8> cutLanes(Op O, const Shape &S, const Access &A) {
         Consider(Masked, *M.S, M.Lanes);
       if (S.isScalable() && !Best.Carrier)
         return {};
+      // A tail goes in one whole register that overlaps the lanes before it.
+      if (unsigned Lanes = M.S->Lanes;
+          !Best.Carrier && !A.Volatile && End - First > 2 && End >= Lanes)
+        if (const Shape *Carrier = findCarrier(
+                O, *M.S,
+                commonAlignment(A.Alignment,
+                                (End - Lanes) * (laneBits(S) / 8)))) {
+          Chunks.push_back({End - Lanes, Lanes, M.S, Carrier});
+          break;
+        }
       // Two lanes are moved sooner one by one than through other registers.
       if (M.S->isVector() && !S.isScalable())
         for (VT R : B.T.getRegisterTypes())
@@ -123,10 +133,7 @@ static SmallVector<Chunk, 8> cutLanes(Op O, const Shape &S, const Access &A) {
 
 /// The mask that keeps a chunk's padding out of memory, if it has any.
 static Val maskFor(const Chunk &C) {
-  Builder &B = C.S->B;
-  return C.Lanes == C.S->Lanes
-             ? Val()
-             : firstLanes(C.S->condition(), B.count(*C.S, C.Lanes).value(B));
+  return C.Lanes == C.S->Lanes ? Val() : usedLanesMask(*C.S, C.Lanes);
 }
 
 /// Runs \p Visit over a vector in Memory in pieces that registers hold.
@@ -183,7 +190,7 @@ Val lowering::loadVector(const Shape &S, const Access &A) {
     Access At = atLane(S, A, C.First);
     Pieces.push_back(C.Carrier ? loadThrough(*C.Carrier, *C.S, At, maskFor(C))
                                : load(*C.S, At));
-    for (unsigned I = 0; I != C.Lanes; ++I)
+    for (unsigned I = Mask.size() - C.First; I != C.Lanes; ++I)
       Mask.push_back(Start + I);
     Start += C.S->Lanes;
   }

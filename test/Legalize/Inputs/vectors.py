@@ -33,14 +33,15 @@ INTEGER_CASES = {
     "%r = trunc W(i150) %s to V",
     "narrow": "%w = trunc V %a to W(i3)\n%r = sext W(i3) %w to V",
     "to_float": "%t = trunc V %a to W(i3)\n%w = sitofp W(i3) %t to W(double)\n"
-    "%r = fptosi W(double) %w to V",
+    "%c = fcmp olt W(double) %w, zeroinitializer\n%r = select M %c, V %a, V %b",
 }
 FLOAT_CASES = {
     "fadd": "%r = fadd V %a, %b",
     "fdiv": "%r = fdiv V %a, %b",
     "fcmp": "%c = fcmp olt V %a, %b\n%r = select M %c, V %a, V %b",
     "fneg": "%r = fneg V %a",
-    "to_int": "%w = fptosi V %a to W(i32)\n%r = sitofp W(i32) %w to V",
+    "to_int": "%w = fptosi V %a to W(i32)\n%c = icmp sgt W(i32) %w, splat_i32(2)\n"
+    "%r = select M %c, V %a, V %b",
 }
 MOVE_CASES = {
     "reverse": (
