@@ -9,26 +9,32 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-BasicBlock *lowering::splitEdges(BasicBlock *From, BasicBlock *To) {
-  BasicBlock *Between =
-      BasicBlock::Create(To->getContext(), "", To->getParent(), To);
-  Instruction *Terminator = From->getTerminator();
-  BranchInst::Create(To, Between)->setDebugLoc(Terminator->getDebugLoc());
-  for (PHINode &Phi : To->phis()) {
-    // The phis for parts are filled last, from those that they replace.
-    if (!Phi.getNumIncomingValues())
-      continue;
-    Phi.setIncomingBlock(Phi.getBasicBlockIndex(From), Between);
-    Phi.removeIncomingValueIf(
-        [&](unsigned I) { return Phi.getIncomingBlock(I) == From; },
-        /*DeletePHIIfEmpty=*/false);
-  }
+BasicBlock *Walk::addDetour(Instruction &Terminator, BasicBlock *To) {
+  auto *Between = BasicBlock::Create(F.getContext(), "", &F, To);
+  auto *Branch = BranchInst::Create(To, Between);
+  Branch->setDebugLoc(Terminator.getDebugLoc());
+  Detours[To][Terminator.getParent()] = Branch;
   return Between;
 }
 
-/// Gives the edges from \p Terminator to \p To a block of their own.
-static BasicBlock *isolateEdges(Instruction &Terminator, BasicBlock *To) {
-  BasicBlock *Between = splitEdges(Terminator.getParent(), To);
+void Walk::followDetours() {
+  SmallPtrSet<BasicBlock *, 8> Seen;
+  for (auto &Entry : Detours)
+    for (PHINode &Phi : Entry.first->phis()) {
+      Seen.clear();
+      for (auto [I, From] : enumerate(Phi.blocks()))
+        if (Instruction *Branch = Entry.second.lookup(From);
+            Branch && Seen.insert(From).second)
+          Phi.setIncomingBlock(I, Branch->getParent());
+      // Repeated edges have become one.
+      Phi.removeIncomingValueIf(
+          [&](unsigned I) { return Seen.contains(Phi.getIncomingBlock(I)); },
+          /*DeletePHIIfEmpty=*/false);
+    }
+}
+
+BasicBlock *Walk::isolateEdges(Instruction &Terminator, BasicBlock *To) {
+  BasicBlock *Between = addDetour(Terminator, To);
   Terminator.replaceSuccessorWith(To, Between);
   return Between;
 }

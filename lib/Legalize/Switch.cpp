@@ -105,7 +105,7 @@ void Walk::lowerSwitch(SwitchInst &Switch) {
   auto RouteTo = [&](BasicBlock *To) {
     BasicBlock *&Route = Routes[To];
     if (!Route && (Loop || isa<PHINode>(To->front())))
-      (Route = splitEdges(From, To))
+      (Route = addDetour(Switch, To))
           ->getTerminator()
           ->setMetadata(LLVMContext::MD_loop, Loop);
     return Route ? Route : To;

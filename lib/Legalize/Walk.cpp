@@ -334,6 +334,7 @@ bool Walk::legalize() {
     B.Location = I->getDebugLoc();
     visit(*Rest.consume_front());
   }
+  followDetours();
   fillPhis();
   finish();
   return true;

@@ -4,6 +4,7 @@
 #define MVTKIT_LIB_LEGALIZE_WALK_H
 
 #include "Module.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mvtkit::lowering {
 
@@ -54,6 +55,15 @@ private:
   Val keep(llvm::Instruction &I);
   /// Moves the builder to where the result of \p I first exists.
   void moveAfter(llvm::Instruction &I);
+  /// Returns a new block that leads to \p To, for the caller to send all edges
+  /// from \p Terminator through. The phis learn of it in followDetours(), so
+  /// that one with many inputs is searched only once.
+  llvm::BasicBlock *addDetour(llvm::Instruction &Terminator,
+                              llvm::BasicBlock *To);
+  void followDetours();
+  /// Adds such a block and sends the edges through it.
+  llvm::BasicBlock *isolateEdges(llvm::Instruction &Terminator,
+                                 llvm::BasicBlock *To);
 
   ModuleLegalizer &Owner;
   const Job &J;
@@ -72,13 +82,15 @@ private:
   /// For each value with slots that is used only in its block, the uses to
   /// come.
   llvm::DenseMap<llvm::Value *, unsigned> UsesLeft;
+  /// By destination and former source, the branch that ends each detour.
+  llvm::MapVector<
+      llvm::BasicBlock *,
+      llvm::SmallDenseMap<llvm::BasicBlock *, llvm::Instruction *, 2>>
+      Detours;
   /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;
 };
-
-/// Leads all edges from \p From to \p To through one new block, and returns it.
-llvm::BasicBlock *splitEdges(llvm::BasicBlock *From, llvm::BasicBlock *To);
 
 /// Lowers an atomic load or store, a cmpxchg or an atomicrmw.
 Val lowerAtomic(llvm::Instruction &I, llvm::ArrayRef<Val> Operands,
