@@ -171,8 +171,10 @@ void Campaign::exhaust(const Target &T, unsigned MaxWidth,
   std::vector<Op> Ops = getFuzzedOps(Options.Programs);
   erase_if(Ops, [](Op O) {
     OpKind Kind = getInfo(O).Kind;
-    return Kind == OpKind::Memory || (Kind == OpKind::Other && O != Op::select);
+    return Kind == OpKind::Memory ||
+           (Kind == OpKind::Other && O != Op::select && O != Op::freeze);
   });
+  Options.Programs.Only = Ops;
   uint64_t Done = 0;
   for (unsigned Width = 1; Width <= MaxWidth; ++Width) {
     for (Op O : Ops) {

@@ -47,11 +47,13 @@ with open(os.path.join(config.test_source_root, "suite.json"), encoding="utf-8")
 config.name = suite["name"]
 config.suffixes = [".ll"]
 config.test_format = lit.formats.ShTest(execute_external=True)
+config.environment.update(os.environ)
 config.environment["PATH"] = os.pathsep.join(suite["path"] + [os.environ["PATH"]])
 
 # These go through the environment, where lit cannot take them for its own syntax.
 for name, text in {
-    "mvt": 'mvt "$@" ' + shlex.join(suite["table"]),
+    "mvt": 'mvt "$@" ' + shlex.join(["--target", suite["table"]] + suite["flags"]),
+    "diff": 'mvt diff --exit-code "$@" ' + shlex.join([suite["table"]] + suite["flags"]),
     "llc": (lit_config.params.get("llc", suite["llc"]) or "true") + ' "$@"',
     "run": (lit_config.params.get("run", suite["run"]) or "true") + ' "$@"',
 }.items():
@@ -145,13 +147,13 @@ void SuiteWriter::write(const Twine &Path, StringRef Head, Module &M,
   raw_string_ostream OS(Files[Path.str()]);
   M.setModuleIdentifier("");
   M.setSourceFileName("");
-  OS << Head;
+  OS << LitSuiteMark << Head;
   M.print(OS, Notes);
 }
 
 static constexpr StringLiteral PatternRun =
-    "; RUN: %{mvt} legalize --keep-signatures -S %s -o %t.ll\n"
-    "; RUN: FileCheck %s --input-file %t.ll\n";
+    "; RUN: %{mvt} legalize --keep-signatures -S '%s' -o '%t.ll'\n"
+    "; RUN: FileCheck '%s' --input-file '%t.ll'\n";
 
 /// A FileCheck pattern for a line of IR, whatever its values are named.
 static std::string withoutNames(StringRef Line) {
@@ -330,13 +332,13 @@ void SuiteWriter::writePrograms(
   if (!Notes.Text.empty())
     write("programs/" + Name + ".ll",
           "; Returns 0 if all results are those of the reference evaluator.\n"
-          "; RUN: %{mvt} legalize %s -o %t.bc\n"
-          "; RUN: %{mvt} check %t.bc\n"
+          "; RUN: %{mvt} legalize '%s' -o '%t.bc'\n"
+          "; RUN: %{mvt} check '%t.bc'\n"
           "; RUN: %{mvt} eval --vscale " +
               utostr(Options.VScale) +
-              " %t.bc\n"
-              "; RUN: %{llc} %t.bc -o %t.out\n"
-              "; RUN: %{run} %t.out\n",
+              " '%t.bc'\n"
+              "; RUN: %{llc} '%t.bc' -o '%t.out'\n"
+              "; RUN: %{run} '%t.out'\n",
           *All, &Notes);
 }
 
@@ -396,12 +398,20 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
     return Mixed.generate(Writer.Context, T, I);
   });
 
+  // Two actions may give the same code, as Legal and Custom always do.
+  raw_string_ostream Pinned(Writer.Files["pinned.json"]);
+  writeJSON(T.getTable(), Pinned);
+  Writer.Files["rules.ll"] =
+      (LitSuiteMark + "; Every action and setting is as it was.\n"
+                      "; RUN: %{diff} '%S/pinned.json'\n")
+          .str();
   Writer.Files["lit.cfg.py"] = Configuration;
-  Writer.Files["suite.json"] = formatv(
-      "{0:2}\n", json::Value(json::Object{{"name", T.getName()},
-                                          {"table", Options.TableArguments},
-                                          {"path", Options.ToolFolders},
-                                          {"llc", Options.Compile},
-                                          {"run", Options.Run}}));
+  Writer.Files["suite.json"] =
+      formatv("{0:2}\n", json::Value(json::Object{{"name", T.getName()},
+                                                  {"table", Options.TablePath},
+                                                  {"flags", Options.TableFlags},
+                                                  {"path", Options.ToolFolders},
+                                                  {"llc", Options.Compile},
+                                                  {"run", Options.Run}}));
   return std::move(Writer.Files);
 }

@@ -58,10 +58,8 @@ static bool applyEdit(Instruction &I, unsigned How) {
 }
 
 static void removeDeadCode(Case &C) {
-  for (Function &F : make_early_inc_range(reverse(*C.Program))) {
-    if (F.use_empty() && &F != C.getEntry()) {
-      F.eraseFromParent();
-    } else if (!F.isDeclaration()) {
+  for (Function &F : *C.Program) {
+    if (!F.isDeclaration()) {
       EliminateUnreachableBlocks(F);
       for (BasicBlock &Block : make_early_inc_range(F))
         MergeBlockIntoPredecessor(&Block);
@@ -71,6 +69,9 @@ static void removeDeadCode(Case &C) {
             I.eraseFromParent();
     }
   }
+  for (Function &F : make_early_inc_range(*C.Program))
+    if (F.use_empty() && &F != C.getEntry())
+      F.eraseFromParent();
 }
 
 static Instruction *findInstruction(Module &M, unsigned Index) {

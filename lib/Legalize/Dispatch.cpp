@@ -12,6 +12,9 @@ using namespace mvtkit::lowering;
 constexpr unsigned MaxDepth = 150;
 
 Val Builder::op(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  // An i1 has only one divisor, and it is no safe padding, being -1.
+  if (Result.isCondition() && Instruction::isIntDivRem(getInfo(O).Opcode))
+    return O == Op::udiv || O == Op::sdiv ? Args[0] : constant(Result, 0);
   if (all_of(Args, [](Val V) { return V.isLeaf(); }) && Result.isLeaf())
     if (Val Folded = fold(O, Args, Result))
       return Folded;

@@ -145,7 +145,8 @@ TEST_F(EvaluatorTest, PacksLanesInEitherByteOrder) {
 TEST_F(EvaluatorTest, TracksTouchedBytes) {
   StringRef Rewrite = "%w = load i32, ptr %p\nstore i32 %w, ptr %p";
   StringRef Narrow = "store i8 1, ptr %p";
-  EXPECT_THAT(compare(Narrow, Rewrite), HasSubstr("must not be read"));
+  EXPECT_THAT(compare(Narrow, "load i16, ptr %p"),
+              HasSubstr("byte 1 must not be read"));
   EXPECT_THAT(compare(Narrow, "store i16 513, ptr %p"),
               HasSubstr("byte 1 must not be written"));
   EXPECT_THAT(compare("load volatile i8, ptr %p", "load i8, ptr %p"),

@@ -3,8 +3,11 @@
 #include "Driver.h"
 #include "Tool.h"
 #include "mvtkit/Fuzz/LitSuite.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TableGen/Record.h"
 #include "llvm/TableGen/TableGenBackend.h"
@@ -32,6 +35,26 @@ static std::string absolute(StringRef Path) {
   return Result.str().str();
 }
 
+/// Removes the tests that an earlier table needed, and leaves the user's own.
+static void removeStaleTests(StringRef Folder, const StringSet<> &Written) {
+  std::error_code Code;
+  for (sys::fs::recursive_directory_iterator
+           It(Folder, Code, /*follow_symlinks=*/false),
+       End;
+       It != End && !Code; It.increment(Code)) {
+    StringRef Path = It->path(),
+              Parent = sys::path::filename(sys::path::parent_path(Path));
+    if (It.level() != 1 || (Parent != "actions" && Parent != "programs") ||
+        Written.contains(Path))
+      continue;
+    auto File = MemoryBuffer::getFile(Path);
+    if (File && (*File)->getBuffer().starts_with(fuzz::LitSuiteMark))
+      Code = sys::fs::remove(Path);
+  }
+  if (Code)
+    exitOnError(createFileError(Folder, Code));
+}
+
 static void emit(const RecordKeeper &Records, raw_ostream &) {
   Target T = getTarget(Records);
   StringRef Folder = claimOutputPath();
@@ -42,15 +65,15 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
     exitOnError(createStringError("-vscale must be from 1 to 1024"));
 
   fuzz::LitSuiteOptions Options;
-  Options.TableArguments = {"--target=" + absolute(Records.getInputFilename())};
+  Options.TablePath = absolute(Records.getInputFilename());
   for (const std::string &Include : getIncludeFolders())
-    Options.TableArguments.push_back("-I" + absolute(Include));
+    Options.TableFlags.push_back("-I" + absolute(Include));
   const Table &Source = T.getTable();
   SmallVector<std::string> Features;
   for (auto [I, F] : enumerate(Source.Features))
     Features.push_back(((T.getFeatures() >> I & 1 ? "+" : "-") + F.Name).str());
   if (!Features.empty())
-    Options.TableArguments.push_back("--features=" + join(Features, ","));
+    Options.TableFlags.push_back("--features=" + join(Features, ","));
   std::string Self = sys::fs::getMainExecutable("mvt-tblgen", &Category);
   Options.ToolFolders = {sys::path::parent_path(Self).str(), MVTKIT_LLVM_TOOLS};
   Options.Compile = Compile;
@@ -58,6 +81,7 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
   Options.DataLayout = DataLayoutText;
   Options.VScale = VScale;
 
+  StringSet<> Written;
   for (const auto &[Name, Text] : exitOnError(generateLitSuite(T, Options))) {
     SmallString<128> Path(Folder);
     sys::path::append(Path, Name);
@@ -66,7 +90,9 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
       exitOnError(createFileError(Parent, Code));
     exitOnError(
         writeOutput(Path, [&Text = Text](raw_ostream &OS) { OS << Text; }));
+    Written.insert(Path);
   }
+  removeStaleTests(Folder, Written);
 }
 
 static TableGen::Emitter::Opt

@@ -9,8 +9,9 @@
 namespace mvtkit::fuzz {
 
 struct LitSuiteOptions {
-  /// The arguments of `mvt` that name the table.
-  std::vector<std::string> TableArguments;
+  /// The table's file, and the flags with which `mvt` is to read it.
+  std::string TablePath;
+  std::vector<std::string> TableFlags;
   /// Where to look first for `mvt`, FileCheck and the commands below.
   std::vector<std::string> ToolFolders;
   /// A shell command that compiles `IN.bc -o OUT`. May be empty.
@@ -22,6 +23,10 @@ struct LitSuiteOptions {
   /// That of the machine which runs the programs, if it has scalable registers.
   unsigned VScale = 1;
 };
+
+/// The first line of each test in a suite.
+constexpr llvm::StringLiteral LitSuiteMark =
+    "; Written by mvt-tblgen -gen-lit-tests.\n";
 
 /// Returns the text of each file of the suite, by its relative path.
 llvm::Expected<std::map<std::string, std::string>>

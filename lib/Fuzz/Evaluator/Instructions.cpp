@@ -27,6 +27,10 @@ void Machine::forEachField(Type *T, uint64_t Offset, Visitor &&Visit) {
   }
 }
 
+void Machine::appendWidths(Type *T, SmallVectorImpl<unsigned> &Widths) {
+  forEachField(T, 0, [&](const Field &F) { Widths.append(F.Count, F.Width); });
+}
+
 void Machine::load(const Lane &Pointer, Type *T, Access How, Lane *Result) {
   forEachField(T, 0, [&](const Field &F) {
     Mem.load(Pointer, F, How, Result);

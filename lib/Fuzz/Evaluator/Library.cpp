@@ -61,7 +61,7 @@ private:
   Mode Long;
   unsigned Next = 0;
   uint64_t BlockOffset = 0;
-  bool ReturnsInMemory = false;
+  bool ReturnsInMemory = false, IsUnsigned = false;
 };
 
 } // namespace
@@ -130,7 +130,13 @@ void LibraryCall::give(const Lane &Result) {
     if (Width == Result.width() || !Result.isExact()) {
       To = Width == Result.width() ? Result : Lane::poison(Width);
     } else {
-      To = M.Rng.bits(Width); // Spare bits hold anything.
+      // Spare bits hold anything, unless the C type says how to extend.
+      To = M.Rng.bits(Width);
+      if (Call.hasRetAttr(Attribute::SExt))
+        To.Bits = Result.Bits.isNegative() ? APInt::getAllOnes(Width)
+                                           : APInt(Width, 0);
+      else if (Call.hasRetAttr(Attribute::ZExt) || IsUnsigned)
+        To.Bits = 0;
       if (Bits)
         To.Bits.insertBits(Result.Bits.extractBits(Bits, Done), 0);
     }
@@ -377,6 +383,7 @@ bool LibraryCall::runAtomic(StringRef Name) {
     Size = M.require(take(Long), "the size");
   if (!Size || Size > 1024)
     return false;
+  IsUnsigned = Size < 4;
   Field F{0, unsigned(8 * Size), 1};
   Access How{Align(IsSized ? Size : 1), false, true};
   auto Load = [&](const Lane &Pointer, Access How = {}) {

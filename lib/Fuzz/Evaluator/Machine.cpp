@@ -47,10 +47,11 @@ const Outcome &Machine::run(const Function &F, const Input &In) {
   }
   append_range(Args, In.Arguments);
 
-  unsigned Wanted = 0;
+  SmallVector<unsigned> Widths;
   for (const Argument &A : F.args())
-    Wanted += countLanes(A.getType());
-  if (Wanted != Args.size() || F.isDeclaration())
+    appendWidths(A.getType(), Widths);
+  if (!equal(Widths, map_range(Args, std::mem_fn(&Lane::width))) ||
+      F.isDeclaration())
     stop(Outcome::Unsupported,
          "'" + F.getName() + "' has no body, or takes other arguments");
   Last.Result.resize(countLanes(F.getReturnType()));

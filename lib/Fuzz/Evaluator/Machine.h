@@ -133,6 +133,7 @@ private:
   void restrict(Lanes Value, llvm::Type *T, llvm::AttributeSet Attributes);
 
   // Instructions.cpp
+  void appendWidths(llvm::Type *T, llvm::SmallVectorImpl<unsigned> &Widths);
   void runOther(const Step &S, const Values &V);
   void runAddress(const llvm::GEPOperator &GEP, const Values &V);
   void runLoad(const llvm::LoadInst &Load, const Values &V);

@@ -63,7 +63,9 @@ void lowering::padVariables(Module &M, Align Word) {
         continue;
       Alloca->setAlignment(std::max(Alloca->getAlign(), Word));
       std::optional<TypeSize> Size = Alloca->getAllocationSize(DL);
-      if (!Size || Size->isScalable() || isAligned(Word, *Size))
+      // LLVM gives an array of scalable elements a fixed size.
+      if (!Size || Alloca->getAllocatedType()->isScalableTy() ||
+          isAligned(Word, *Size))
         continue;
       Alloca->setAllocatedType(
           ArrayType::get(Byte, alignTo(Size->getFixedValue(), Word)));
