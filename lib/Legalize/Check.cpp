@@ -7,12 +7,16 @@
 #include "Check.h"
 #include "mvtkit/Target/IROperation.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/FormattedStream.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -304,8 +308,8 @@ void Finding::print(raw_ostream &OS) const {
     OS << "\n  " << Instruction;
 }
 
-static Finding makeFinding(const Function &F, const Instruction *I,
-                           const Twine &Message, ModuleSlotTracker &Slots) {
+static Finding locate(const Function &F, const Instruction *I,
+                      const Twine &Message) {
   Finding Result{F.getParent()->getModuleIdentifier(), F.getName().str(), "",
                  Message.str()};
   if (const DILocation *Loc = I ? I->getDebugLoc().get() : nullptr)
@@ -315,19 +319,53 @@ static Finding makeFinding(const Function &F, const Instruction *I,
   else if (const DISubprogram *Scope = F.getSubprogram())
     Result.Location =
         (Scope->getFilename() + ":" + Twine(Scope->getLine())).str();
-  if (I) {
-    std::string Text;
-    raw_string_ostream OS(Text);
-    I->print(OS, Slots);
-    Result.Instruction = StringRef(Text).ltrim().split('\n').first;
-  }
   return Result;
+}
+
+static std::string firstLine(StringRef Text) {
+  return Text.ltrim().split('\n').first.str();
 }
 
 Finding mvtkit::makeFinding(const Function &F, const Instruction *I,
                             const Twine &Message) {
-  ModuleSlotTracker Slots(F.getParent());
-  return ::makeFinding(F, I, Message, Slots);
+  Finding Result = locate(F, I, Message);
+  if (I)
+    Result.Instruction = firstLine(to_string(*I));
+  return Result;
+}
+
+/// Gives findings the text of their instructions. Printing one instruction
+/// walks all globals, so for many the module is printed once instead.
+static void quote(const Module &M,
+                  const MapVector<const Value *, size_t> &Culprits,
+                  MutableArrayRef<Finding> Findings) {
+  struct Listener : AssemblyAnnotationWriter {
+    void emitInstructionAnnot(const Instruction *,
+                              formatted_raw_ostream &OS) override {
+      OS.flush();
+      Text.clear();
+    }
+    void printInfoComment(const Value &V, formatted_raw_ostream &OS) override {
+      OS.flush();
+      Heard(V);
+    }
+    std::string Text;
+    function_ref<void(const Value &)> Heard;
+  } L;
+  auto Keep = [&](const Value &V) {
+    if (auto It = Culprits.find(&V); It != Culprits.end())
+      Findings[It->second].Instruction = firstLine(L.Text);
+  };
+  L.Heard = Keep;
+  raw_string_ostream OS(L.Text);
+  if (Culprits.size() > 64)
+    return M.print(OS, &L);
+  ModuleSlotTracker Slots(&M);
+  for (const Value *I : make_first_range(Culprits)) {
+    L.Text.clear();
+    I->print(OS, Slots);
+    Keep(*I);
+  }
 }
 
 Expected<DataLayout> mvtkit::getEffectiveDataLayout(const Module &M,
@@ -393,13 +431,12 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
         : T(std::move(Features)), Rules(T, DL) {}
   };
   StringMap<std::unique_ptr<Variant>> Variants;
-  ModuleSlotTracker Slots(&M);
+  MapVector<const Value *, size_t> Culprits;
   std::vector<Finding> Findings;
 
   for (const Function &F : M) {
     if (!Base.allowsSignature(F.getFunctionType()) && !Policy.keeps(F))
-      Findings.push_back(
-          ::makeFinding(F, nullptr, "its signature is not legal", Slots));
+      Findings.push_back(locate(F, nullptr, "its signature is not legal"));
     Legality *Rules = &Base;
     if (std::string Features = getFeatures(F, Options); !Features.empty()) {
       std::unique_ptr<Variant> &V = Variants[Features];
@@ -413,10 +450,12 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
         Fault Own = Rules->judge(I);
         if (Own != Fault::None && C.excuses(I, Own))
           Own = Fault::None;
-        if (Own != Fault::None || C.hasIllegalSignature(I))
-          Findings.push_back(
-              ::makeFinding(F, &I, describe(I, Own, *Rules), Slots));
+        if (Own != Fault::None || C.hasIllegalSignature(I)) {
+          Culprits[&I] = Findings.size();
+          Findings.push_back(locate(F, &I, describe(I, Own, *Rules)));
+        }
       }
   }
+  quote(M, Culprits, Findings);
   return Findings;
 }

@@ -195,6 +195,9 @@ void Walk::visit(Instruction &I) {
                    return !isa<PHINode>(U) &&
                           cast<Instruction>(U)->getParent() == I.getParent();
                  });
+  if (IsLocal && !ReturnsTwice)
+    ReturnsTwice = F.callsFunctionThatReturnsTwice();
+  IsLocal = IsLocal && !*ReturnsTwice;
   // Nothing may come before a pad.
   if (!I.isEHPad())
     B.moveTo(I.getIterator());

@@ -90,6 +90,8 @@ private:
   /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;
+  /// After a longjmp a value is used again, so its slot is never free.
+  std::optional<bool> ReturnsTwice;
 };
 
 /// Lowers an atomic load or store, a cmpxchg or an atomicrmw.
