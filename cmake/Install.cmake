@@ -34,9 +34,9 @@ the type mapping, the backend's set-up, a pass that makes any IR legal, and test
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# The libraries that the tools link are found by dpkg-shlibdeps. The rest is what
-# find_package(MVTKit) needs.
+# dpkg-shlibdeps finds the C and C++ libraries, but may credit libLLVM to the
+# package of a link to it. The rest is what find_package(MVTKit) needs.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22-dev, llvm-22-tools, zlib1g-dev, libzstd-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, llvm-22-dev, llvm-22-tools, zlib1g-dev, libzstd-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), clang-22")
 include(CPack)

@@ -25,6 +25,29 @@ SourceLocation locate(SMLoc Loc) {
 
 SourceLocation locate(const Record &R) { return locate(R.getLoc().front()); }
 
+/// The text from \p Loc to the end of its file.
+StringRef getTextFrom(SMLoc Loc) {
+  const MemoryBuffer *File =
+      SrcMgr.getMemoryBuffer(SrcMgr.FindBufferContainingLoc(Loc));
+  return File->getBuffer().substr(Loc.getPointer() - File->getBufferStart());
+}
+
+/// TableGen makes one record of equal rules, and keeps only the first one's
+/// place. This finds the same words again in \p Text, or else returns \p First.
+SMLoc findRepetition(SMLoc First, StringRef Text) {
+  int Depth = 0;
+  StringRef Words = getTextFrom(First);
+  Words = Words.take_front(Words.find_if([&](char C) {
+    Depth += (C == '<') - (C == '>');
+    return C == '>' && !Depth;
+  }) + 1);
+  for (size_t At = 0;
+       !Words.empty() && (At = Text.find(Words, At)) != StringRef::npos; ++At)
+    if (!Text.slice(Text.rfind('\n', At) + 1, At).contains("//"))
+      return SMLoc::getFromPointer(Text.data() + At);
+  return First;
+}
+
 const Record *getBase(const Record &Target) {
   return Target.getValueAsOptionalDef("Base");
 }
@@ -42,17 +65,17 @@ public:
     T->DefaultFeatures = getFeatures(Top, "DefaultFeatures");
 
     std::vector<RegisterFile> Registers;
-    for (const Record *R : Top.getValueAsListOfDefs("Registers"))
+    for (auto [R, Where] : getEntries(Top, "Registers"))
       Registers.push_back({getString(*R, "Name"), getTypes(*R, "Types"),
-                           getCondition(*R), getLocation(*R)});
+                           getCondition(*R), Where});
     std::vector<Rule> Rules;
     std::vector<Preference> Preferences;
     for (const Record *Link : Chain) {
-      for (const Record *R : Link->getValueAsListOfDefs("Rules"))
-        Rules.push_back(getRule(*R));
-      for (const Record *R : Link->getValueAsListOfDefs("Preferences"))
+      for (auto [R, Where] : getEntries(*Link, "Rules"))
+        Rules.push_back(getRule(*R, Where));
+      for (auto [R, Where] : getEntries(*Link, "Preferences"))
         Preferences.push_back({getPreference(*R, "Kind"), getTypes(*R, "Types"),
-                               getCondition(*R), getLocation(*R)});
+                               getCondition(*R), Where});
     }
     // Reading what a feature implies may add more.
     std::vector<Feature> Features;
@@ -96,8 +119,29 @@ private:
     T->AtomicWidths = getWidths(R, "AtomicWidths");
   }
 
+  /// The records in a list of \p Owner, each with the place where it is
+  /// written.
+  std::vector<std::pair<const Record *, SourceLocation>>
+  getEntries(const Record &Owner, StringRef Field) {
+    std::vector<std::pair<const Record *, SourceLocation>> Entries;
+    StringRef Rest = getTextFrom(Owner.getLoc().front());
+    for (const Record *R : Owner.getValueAsListOfDefs(Field)) {
+      SMLoc Loc = R->getLoc().front();
+      if (R->isAnonymous() && !Listed.insert(R).second)
+        Loc = findRepetition(Loc, Rest);
+      if (Loc.getPointer() >= Rest.begin() && Loc.getPointer() < Rest.end())
+        Rest = getTextFrom(Loc).drop_front();
+      Entries.push_back({R, getLocation(Loc)});
+    }
+    return Entries;
+  }
+
   SourceLocation getLocation(const Record &R) {
-    SourceLocation Where = locate(R);
+    return getLocation(R.getLoc().front());
+  }
+
+  SourceLocation getLocation(SMLoc Loc) {
+    SourceLocation Where = locate(Loc);
     StringRef &Saved = FileNames[Where.File];
     if (Saved.empty())
       Saved = T->save(Where.File);
@@ -172,7 +216,7 @@ private:
     return {getFeatures(R, "When"), getFeatures(R, "Unless")};
   }
 
-  Rule getRule(const Record &R) {
+  Rule getRule(const Record &R, const SourceLocation &Where) {
     Rule Result;
     std::optional<Action> Act = parseAction(R.getValueAsString("Action"));
     if (!Act)
@@ -192,12 +236,13 @@ private:
     if (Result.Act == Action::Promote)
       Result.PromoteTo = getType(*R.getValueAsDef("To"));
     Result.If = getCondition(R);
-    Result.Location = getLocation(R);
+    Result.Location = Where;
     return Result;
   }
 
   std::shared_ptr<OwnedTable> T = std::make_shared<OwnedTable>();
   SetVector<const Record *> FeatureRecords;
+  SmallPtrSet<const Record *, 32> Listed;
   DenseMap<const Record *, VT> Types;
   DenseMap<const Init *, ArrayRef<VT>> TypeLists;
   StringMap<StringRef> FileNames;

@@ -83,12 +83,13 @@ TEST(Catalogue, FormsAgreeWithLLVM) {
     EXPECT_EQ(Row.Kind == OpKind::Predicated, VPIntrinsic::isVPIntrinsic(ID));
     EXPECT_EQ(Row.Kind == OpKind::Constrained,
               Intrinsic::isConstrainedFPIntrinsic(ID));
-    if (auto Opcode = VPIntrinsic::getFunctionalOpcodeForVP(ID))
+    if (auto Opcode = VPIntrinsic::getFunctionalOpcodeForVP(ID)) {
       EXPECT_EQ(getInfo(Row.Base).Opcode, *Opcode);
-    else if (auto Base = VPIntrinsic::getFunctionalIntrinsicIDForVP(ID))
+    } else if (auto Base = VPIntrinsic::getFunctionalIntrinsicIDForVP(ID)) {
       EXPECT_EQ(getInfo(Row.Base).IntrinsicID, *Base);
-    else if (Row.Kind == OpKind::Predicated)
+    } else if (Row.Kind == OpKind::Predicated) {
       EXPECT_NE(Row.Base, Op::none);
+    }
     // These have two nodes each.
     if (is_contained({Op::select, Op::fmuladd}, Row.Base))
       continue;
