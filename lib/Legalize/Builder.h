@@ -54,7 +54,12 @@ public:
   /// \name Shapes
   /// @{
   const Shape &shape(VT Type);
-  const Shape &shape(llvm::Type *Type);
+  const Shape &shape(llvm::Type *Type) {
+    auto &Recent = RecentShapes[uintptr_t(Type) / 8 % std::size(RecentShapes)];
+    if (Recent.first != Type)
+      Recent = {Type, &findShape(Type)};
+    return *Recent.second;
+  }
   const Shape &integer(unsigned Bits) { return shape(VT::getIntegerVT(Bits)); }
   const Shape &structOf(llvm::ArrayRef<const Shape *> Fields);
   /// The widest scalar integer register.
@@ -210,6 +215,7 @@ public:
 
 private:
   Shape &makeShape(llvm::Type *IR, VT Type);
+  const Shape &findShape(llvm::Type *Type);
   void layOut(Shape &S);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   Val lower(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
@@ -219,6 +225,8 @@ private:
 
   TypeMap Types;
   llvm::SpecificBumpPtrAllocator<Shape> Shapes;
+  std::tuple<const Shape *, int64_t, llvm::Value *> Numbers[256];
+  std::pair<llvm::Type *, const Shape *> RecentShapes[61];
   llvm::DenseMap<VT, const Shape *> ShapeOfVT;
   llvm::DenseMap<llvm::Type *, const Shape *> ShapeOfType;
   const Shape *Word = nullptr, *IndexShape = nullptr, *Immediate = nullptr;
@@ -240,6 +248,10 @@ private:
   llvm::DenseMap<llvm::Type *, llvm::SmallVector<llvm::AllocaInst *>> FreeSlots;
   llvm::SmallVector<llvm::AllocaInst *> UnsettledSlots;
 };
+
+inline const Shape &Shape::limb() const {
+  return K == Limbs ? member(0) : K == Memory ? B.word() : *this;
+}
 
 /// Lowers an operation that has a floating-point operand or result and is not
 /// native. Moves, selects and bitcasts do not come here. Vectors are whole

@@ -71,8 +71,16 @@ Val Builder::constant(const Shape &S, const APInt &Value) {
 }
 
 Val Builder::constant(const Shape &S, int64_t Value) {
-  return constant(S, APInt(S.Bits, Value, /*isSigned=*/true,
-                           /*implicitTrunc=*/true));
+  // Rules use a few small numbers over and over, and LLVM hashes each anew.
+  auto &[Key, Number, Known] =
+      Numbers[(uintptr_t(&S) / 8 + Value) % std::size(Numbers)];
+  if (Key == &S && Number == Value)
+    return leaf(S, Known);
+  Val V = constant(
+      S, APInt(S.Bits, Value, /*isSigned=*/true, /*implicitTrunc=*/true));
+  if (V.isLeaf())
+    std::tie(Key, Number, Known) = std::tuple(&S, Value, V.value());
+  return V;
 }
 
 /// The lanes of \p C from \p First on, as a \p To. Padding repeats a lane, so

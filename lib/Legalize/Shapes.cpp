@@ -24,10 +24,6 @@ const Shape &Shape::element() const {
   return isVector() ? B.shape(Type.getScalarType()) : *this;
 }
 
-const Shape &Shape::limb() const {
-  return K == Limbs ? member(0) : K == Memory ? B.word() : *this;
-}
-
 unsigned Shape::numLimbs() const {
   return K == Memory ? divideCeil(Bits, B.word().Bits)
                      : std::max<size_t>(Members.size(), 1);
@@ -107,7 +103,7 @@ const Shape &Builder::shape(VT Type) {
   return S;
 }
 
-const Shape &Builder::shape(Type *Ty) {
+const Shape &Builder::findShape(Type *Ty) {
   if (Ty->isIntOrPtrTy() || Ty->isVectorTy() || Ty->isFloatingPointTy())
     if (VT Type = TypeMap::getVT(Ty); Type.isValid())
       return shape(Type);

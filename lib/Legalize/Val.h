@@ -91,7 +91,7 @@ struct Shape {
   }
 
   /// For an integer that is not Sliced: the register type and count.
-  const Shape &limb() const;
+  inline const Shape &limb() const;
   unsigned numLimbs() const;
 
 private:
