@@ -27,7 +27,11 @@ AcornSubtarget::AcornSubtarget(const TargetMachine &TM, StringRef Features)
 namespace {
 
 struct AcornPassConfig : TargetPassConfig {
-  using TargetPassConfig::TargetPassConfig;
+  AcornPassConfig(TargetMachine &TM, PassManagerBase &PM)
+      : TargetPassConfig(TM, PM) {
+    // It would need TargetInstrInfo::insertBranch(), which Acorn does without.
+    setEnableTailMerge(false);
+  }
 
   void addIRPasses() override {
     TargetPassConfig::addIRPasses();

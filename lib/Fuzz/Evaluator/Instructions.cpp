@@ -255,10 +255,20 @@ void Machine::runOther(const Step &S, const Values &V) {
     for (auto [To, From] : zip(V.Result, V[0]))
       To = From.isSomeNaN() ? Lane(From.Bits, From.Unknown) : From;
     return;
-  case Instruction::Select:
-    for (auto [To, A, B] : zip(V.Result, V[1], V[2]))
-      To = select(V[0][0], A, B);
+  case Instruction::Select: {
+    // Fast-math flags are allowed where all the members are one kind of float.
+    Type *Member = I.getType();
+    while (S.Op.Flags && Member->getNumContainedTypes())
+      Member = Member->getContainedType(0);
+    ScalarOp Op = S.Op;
+    Op.To = Op.Flags ? &Member->getFltSemantics() : nullptr;
+    for (auto [To, A, B] : zip(V.Result, V[1], V[2])) {
+      const Lane *Args[] = {&V[0][0], &A, &B};
+      Op.Width = A.width();
+      To = apply(Op, Args);
+    }
     return;
+  }
   case Instruction::Freeze:
     for (auto [To, From] : zip(V.Result, V[0]))
       To = From.isPoison() ? arbitrary(From.width()) : From;

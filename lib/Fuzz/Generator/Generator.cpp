@@ -79,6 +79,7 @@ private:
   Value *getAddress(Type *Ty, const Role &Use);
   Value *getInput(Type *Ty, const Role &Use);
   Value *findValue(Type *Ty);
+  Value *poisonAtTimes(Value *V);
   Value *getCondition() { return getOperand(B.getInt1Ty(), {Role::UpTo, 1}); }
   Type *pickKeyType();
 
@@ -203,6 +204,17 @@ Value *ProgramBuilder::findValue(Type *Ty) {
   return nullptr;
 }
 
+/// Flags make poison that the legalizer removes with the flags. This stays.
+Value *ProgramBuilder::poisonAtTimes(Value *V) {
+  Type *Ty = V->getType();
+  Value *Where = getInput(Ty->getWithNewType(B.getInt1Ty()), {});
+  V = B.CreateSelect(Where, V, PoisonValue::get(Ty));
+  // The legalizer then believes that it knows some bits.
+  if (Ty->isIntOrIntVectorTy() && Rng.oneIn(2))
+    V = B.CreateLShr(V, Rng.below(Ty->getScalarSizeInBits()));
+  return V;
+}
+
 Value *ProgramBuilder::getOperand(Type *Ty, const Role &Use) {
   if (Use.Pointee)
     return getAddress(Ty, Use);
@@ -215,6 +227,8 @@ Value *ProgramBuilder::getOperand(Type *Ty, const Role &Use) {
     return Pick.pickConstant(Ty, Use);
 
   Value *V = getInput(Ty, Use);
+  if (Use.Is == Role::Any && Rng.oneIn(30))
+    return poisonAtTimes(V);
   if (!Ty->isIntOrIntVectorTy())
     return V;
   unsigned Width = Ty->getScalarSizeInBits();
@@ -497,6 +511,10 @@ Value *ProgramBuilder::tryOperation(Op O, Type *Ty) {
     return Depth < 4 ? addCall(Ty) : nullptr;
   case Op::alloca:
     return addStackSlot(Ty);
+  case Op::freeze: {
+    Value *V = getOperand(Ty, {});
+    return B.CreateFreeze(Rng.oneIn(2) ? V : poisonAtTimes(V));
+  }
   case Op::getelementptr:
     return addAddressArithmetic();
   case Op::extractvalue:
