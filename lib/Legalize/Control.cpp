@@ -215,6 +215,10 @@ void Builder::forEach(Index Count, bool Unroll, State Variables,
 Val Builder::slot(TypeSize Bytes, Align Alignment) {
   Type *Byte = Type::getInt8Ty(M.getContext());
   uint64_t Size = std::max<uint64_t>(Bytes.getKnownMinValue(), 1);
+  if (!isUIntN(index().Bits - 1, Size) && index().Bits < 24)
+    return fail(slotPointer(),
+                "a value needs a stack slot of " + Twine(Size) +
+                    " bytes, which pointers cannot span; work on it in pieces");
   // Backends want scalable slots to be whole registers.
   Type *IR =
       Bytes.isScalable()

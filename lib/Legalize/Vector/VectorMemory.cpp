@@ -18,8 +18,16 @@ unsigned lowering::laneBits(const Shape &S) {
   return S.B.DL.getTypeSizeInBits(S.element().IR);
 }
 
+/// The bits in \p Lanes lanes of \p S. That can be more than a 16-bit index
+/// holds.
+static Val bitsIn(const Shape &S, Index Lanes) {
+  Builder &B = S.B;
+  return zext(Lanes.value(B), B.integer(std::max(B.index().Bits, 24u))) *
+         S.Bits;
+}
+
 static Val packedBytes(const Shape &S) {
-  return (S.B.count(S).value(S.B) * S.Bits + 7) >> 3u;
+  return resize((bitsIn(S, S.B.count(S)) + 7) >> 3u, S.B.index());
 }
 
 /// Visits lane \p I of a bit-packed vector in runs that stay within a byte,
@@ -32,10 +40,10 @@ static void forEachRun(const Shape &S, const Access &A, Index I,
   unsigned Run = std::gcd(S.Bits, 8u), Runs = S.Bits / Run;
   Index Lanes = B.count(S);
   Val Bytes = packedBytes(S);
-  Val Start = significance(B, I, Lanes).value(B) * S.Bits;
+  Val Start = bitsIn(S, significance(B, I, Lanes));
   B.forEach(Runs, Runs <= 4, Variables, [&](Index J) {
-    Val Place = J.value(B) * Run, Bit = Start + Place;
-    Access Byte = A.at(significance(B, Bit >> 3u, Bytes));
+    Val Place = zext(J.value(B), Start.shape()) * Run, Bit = Start + Place;
+    Access Byte = A.at(significance(B, resize(Bit >> 3u, B.index()), Bytes));
     Visit(Place, Byte, Bit & 7);
   });
 }
