@@ -3,10 +3,18 @@ include "imported/aarch64-sve.td"
 
 def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
   let Description = "AArch64 with SVE";
+  // Hardly anything can be selected on nxv1i1.
+  let Registers = !listconcat(
+      !filter(File, LlvmAarch64SveTable.Registers, !ne(File.Name, "PPR")),
+      [RegisterFile<"PPR", !listremove(ScalableMasks, [nxv1i1])>]);
   let Rules = [
     // The double-width form has lanes of i128, on which the backend aborts.
     Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
     // Only a whole predicate register can be loaded or stored.
-    Expand<[load, store], [nxv1i1, nxv2i1, nxv4i1, nxv8i1]>,
+    Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
+    // It selects these only with their C result type.
+    Expand<[llrint, llround], [i32]>,
+    // It has neither an instruction nor a routine for this.
+    Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
   ];
 }

@@ -8,9 +8,18 @@ def BPF : DerivedTarget<"bpf", LlvmBpfTable> {
   let HasCLibrary = false;
   let MaxArgumentRegisters = 5;
   let MaxReturnRegisters = 1;
+  // The stack has 512 bytes, and LLVM interleaves the lanes of inline code.
+  let MaxInlineLanes = 4;
   let AtomicWidths = [32, 64];
+  let HasAtomicLoadStore = false;
   let Rules = [
     // Their custom lowering is an error message.
     Expand<[sdiv, srem], [i32, i64]>,
+    // Nothing selects the other kinds.
+    Expand<[atomicrmw], [i32, i64]>,
+    Legal<[atomicrmw_xchg, atomicrmw_add, atomicrmw_sub, atomicrmw_and,
+           atomicrmw_or, atomicrmw_xor], [i32, i64]>,
+    // LLVM's own expansion keeps fewer values alive.
+    Legal<[usub_with_overflow], [i32]>,
   ];
 }

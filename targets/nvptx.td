@@ -3,4 +3,11 @@ include "imported/nvptx.td"
 
 def NVPTX : DerivedTarget<"nvptx", LlvmNvptxTable> {
   let Description = "NVIDIA PTX, 64-bit";
+  let Rules = [
+    // These instructions are approximate, and selected only with `afn`.
+    Expand<[sin, cos, tanh], Floats>,
+    // Nothing selects these.
+    Expand<[pow, lround, llround, lrint, llrint], !listconcat(Floats, [v2f16, v2bf16])>,
+    Expand<[canonicalize], [bf16, v2f16, v2bf16]>,
+  ];
 }

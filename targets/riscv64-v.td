@@ -6,5 +6,7 @@ def RISCV64V : DerivedTarget<"riscv64-v", LlvmRiscv64VTable> {
   let Rules = [
     // The double-width form has lanes of i128, on which the backend aborts.
     Expand<[umul_lohi, smul_lohi], [nxv1i64, nxv2i64, nxv4i64, nxv8i64]>,
+    // The backend never finishes these.
+    Expand<[fptosi_sat, fptoui_sat], !listconcat(Masks, ScalableMasks)>,
   ];
 }

@@ -10,10 +10,17 @@ def SPIRV : DerivedTarget<"spirv", LlvmSpirvTable> {
     RegisterFile<"Scalar", !listconcat(CoreInts, Floats)>,
     RegisterFile<"Vector", !listconcat(IntVectors, FloatVectors)>,
   ];
+  // SPIR-V has no vectors of pointers.
+  let Preferences = !foreach(Space, !range(10),
+      Prefer<Scalarize, !foreach(N, [2, 3, 4, 8, 16], Vec<N, Ptr<Space>>)>);
   let AtomicWidths = [32, 64];
   let MaxReturnRegisters = 1;
   let Rules = [
     // The backend does not recognize the double-width form.
     Expand<[umul_lohi, smul_lohi], !listconcat(CoreInts, IntVectors)>,
+    // It needs an extension.
+    Expand<[bitreverse], !listconcat(CoreInts, IntVectors)>,
+    // SPIR-V wants a vector of exponents, and IR has one for all lanes.
+    Expand<[powi], FloatVectors>,
   ];
 }

@@ -111,6 +111,10 @@ class Target<string name> {
   // Zero means no limit.
   int MaxArgumentRegisters = 0;
   int MaxReturnRegisters = 0;
+  // Where more lanes than this lie in scalar registers, an integer operation
+  // that needs expanding is a call for each lane. That is slower, but smaller
+  // and needs less stack. Zero means no limit.
+  int MaxInlineLanes = 0;
 
   // For modules that have none of their own.
   string DataLayout = "";
@@ -120,6 +124,8 @@ class Target<string name> {
   // The widths of atomic accesses. Unset: the access widths that are powers of
   // two.
   list<int> AtomicWidths = ?;
+  // When false, an atomic load is a cmpxchg and an atomic store an exchange.
+  bit HasAtomicLoadStore = true;
   bit HasUnalignedAccess = true;
 
   VectorPreference DefaultPreference = Cheapest;
@@ -143,9 +149,11 @@ class DerivedTarget<string name, Target base> : Target<name> {
   let SplitSignatures = base.SplitSignatures;
   let MaxArgumentRegisters = base.MaxArgumentRegisters;
   let MaxReturnRegisters = base.MaxReturnRegisters;
+  let MaxInlineLanes = base.MaxInlineLanes;
   let DataLayout = base.DataLayout;
   let AccessWidths = base.AccessWidths;
   let AtomicWidths = base.AtomicWidths;
+  let HasAtomicLoadStore = base.HasAtomicLoadStore;
   let HasUnalignedAccess = base.HasUnalignedAccess;
   let DefaultPreference = base.DefaultPreference;
   let AssumedVScale = base.AssumedVScale;

@@ -92,6 +92,9 @@ bool Legality::allowsConversion(Op O, VT To, VT From) const {
   int FromRegister = T.getRegisterIndex(From);
   if (ToRegister >= 0 && FromRegister >= 0)
     return T.getAction(O, To, From) <= Action::Custom;
+  // A target converts floats to and from its integers, not its conditions.
+  if (O != Op::bitcast && (To.isFloatingPoint() || From.isFloatingPoint()))
+    return false;
   // Rules cannot name the side that is a condition or a pointer.
   int Register = std::max(ToRegister, FromRegister);
   return Register < 0 ? getInfo(O).Opcode != 0 : allows(O, VT(), Register);
@@ -129,6 +132,8 @@ bool Legality::allowsAtomic(Op O, VT InMemory, VT InRegister, Align A) const {
                       ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
                       : InMemory.getSizeInBits().getKnownMinValue();
   if (A.value() * 8 < Bits)
+    return false;
+  if ((O == Op::load || O == Op::store) && !T.hasAtomicLoadStore())
     return false;
   if (!InMemory.isPointer())
     return T.hasAtomicWidth(Bits) && allows(O, InRegister);
@@ -296,7 +301,7 @@ Fault Legality::judgeOperation(const User &U, Op O) {
     break;
   }
   const OpInfo &Info = getInfo(O);
-  if (Info.Kind == OpKind::Conversion)
+  if (Info.TwoTypes)
     return faultUnless(
         allowsConversion(O, typeOf(&U), typeOf(U.getOperand(0))));
   if (Info.Kind == OpKind::Memory || Info.Kind == OpKind::Atomic)

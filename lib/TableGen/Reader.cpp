@@ -111,10 +111,12 @@ private:
     T->HasCLibrary = R.getValueAsBit("HasCLibrary");
     T->SplitSignatures = R.getValueAsBit("SplitSignatures");
     T->HasUnalignedAccess = R.getValueAsBit("HasUnalignedAccess");
+    T->HasAtomicLoadStore = R.getValueAsBit("HasAtomicLoadStore");
     T->DefaultPreference = getPreference(R, "DefaultPreference");
     T->AssumedVScale = getCount(R, "AssumedVScale");
     T->MaxArgumentRegisters = getCount(R, "MaxArgumentRegisters");
     T->MaxReturnRegisters = getCount(R, "MaxReturnRegisters");
+    T->MaxInlineLanes = getCount(R, "MaxInlineLanes");
     T->AccessWidths = getWidths(R, "AccessWidths");
     T->AtomicWidths = getWidths(R, "AtomicWidths");
   }

@@ -87,9 +87,11 @@ template <class IO> void mapFields(IO &Map, Table &T) {
   Map.field("split_signatures", T.SplitSignatures);
   Map.field("max_argument_registers", T.MaxArgumentRegisters);
   Map.field("max_return_registers", T.MaxReturnRegisters);
+  Map.field("max_inline_lanes", T.MaxInlineLanes);
   Map.field("data_layout", T.DataLayout);
   Map.field("access_widths", T.AccessWidths);
   Map.field("atomic_widths", T.AtomicWidths);
+  Map.field("has_atomic_load_store", T.HasAtomicLoadStore);
   Map.field("has_unaligned_access", T.HasUnalignedAccess);
   Map.field("assumed_vscale", T.AssumedVScale);
   Map.field("default_preference", T.DefaultPreference);

@@ -132,13 +132,14 @@ private:
   /// Whether the vector with the lanes of \p Slice should lie in it.
   bool isWanted(const Run &Slice, ArrayRef<Run> Candidates) const {
     VT Type = Slice.Part.changeElementType(Element);
+    VectorPreference Preference = T.getVectorPreference(Type);
     if (Slice.Part == Type)
-      return true;
+      return !Element.isPointer() || Scalable || T.isRegisterType(Type) ||
+             Preference != VectorPreference::Scalarize;
     auto IsTighter = [&](const Run &R) {
       return R.Limbs == 1 &&
              R.Part.getScalarSizeInBits() < Slice.Part.getScalarSizeInBits();
     };
-    VectorPreference Preference = T.getVectorPreference(Type);
     if (Slice.Limbs > 1) {
       if (any_of(Candidates, [](const Run &R) { return R.Limbs == 1; }))
         return false;

@@ -41,6 +41,8 @@ def Plain : Target<"plain"> {
   let HasUnalignedAccess = false;
   let MaxArgumentRegisters = 5;
   let MaxReturnRegisters = 2;
+  let MaxInlineLanes = 9;
+  let HasAtomicLoadStore = false;
   let AssumedVScale = 4;
   let DefaultPreference = Widen;
 }

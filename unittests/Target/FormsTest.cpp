@@ -35,6 +35,7 @@ std::vector<uint64_t> getAnswers(const Target &T) {
       T.splitsSignatures(),      T.hasUnalignedAccess(),
       T.getAssumedVScale(),      T.getMaxArgumentRegisters(),
       T.getMaxReturnRegisters(), T.getFeatures(),
+      T.getMaxInlineLanes(),     T.hasAtomicLoadStore(),
       T.getAccessWidths().size()};
   append_range(All, T.getAccessWidths());
   append_range(All, T.getAtomicWidths());

@@ -161,11 +161,13 @@ report::getSettings(const Target &T) {
           {"SplitSignatures", Flag(T.splitsSignatures())},
           {"MaxArgumentRegisters", Limit(T.getMaxArgumentRegisters())},
           {"MaxReturnRegisters", Limit(T.getMaxReturnRegisters())},
+          {"MaxInlineLanes", Limit(T.getMaxInlineLanes())},
           {"DataLayout",
            T.getDataLayout().empty() ? "none" : T.getDataLayout().str()},
           {"AccessWidths", Widths(T.getAccessWidths())},
           {"AtomicWidths", Widths(T.getAtomicWidths())},
           {"HasUnalignedAccess", Flag(T.hasUnalignedAccess())},
+          {"HasAtomicLoadStore", Flag(T.hasAtomicLoadStore())},
           {"DefaultPreference", getName(T.getTable().DefaultPreference).str()},
           {"AssumedVScale", utostr(T.getAssumedVScale())}};
 }

@@ -32,8 +32,8 @@ public:
                   array("Preference", T.Preferences), T.DefaultPreference,
                   T.AccessWidths, T.AtomicWidths, T.HasRuntimeLibrary,
                   T.HasCLibrary, T.SplitSignatures, T.HasUnalignedAccess,
-                  T.AssumedVScale, T.MaxArgumentRegisters, T.MaxReturnRegisters,
-                  T.Location);
+                  T.HasAtomicLoadStore, T.AssumedVScale, T.MaxArgumentRegisters,
+                  T.MaxReturnRegisters, T.MaxInlineLanes, T.Location);
   }
 
 private:

@@ -115,9 +115,11 @@ struct Table {
   bool HasCLibrary = true;
   bool SplitSignatures = false;
   bool HasUnalignedAccess = true;
+  bool HasAtomicLoadStore = true;
   unsigned AssumedVScale = 1;
   unsigned MaxArgumentRegisters = 0;
   unsigned MaxReturnRegisters = 0;
+  unsigned MaxInlineLanes = 0;
   SourceLocation Location;
 
   /// Adds to \p On everything that it implies.

@@ -100,6 +100,7 @@ public:
   bool hasCLibrary() const { return Source->HasCLibrary; }
   bool splitsSignatures() const { return Source->SplitSignatures; }
   bool hasUnalignedAccess() const { return Source->HasUnalignedAccess; }
+  bool hasAtomicLoadStore() const { return Source->HasAtomicLoadStore; }
   /// May be empty.
   llvm::StringRef getDataLayout() const { return Source->DataLayout; }
   unsigned getAssumedVScale() const { return Source->AssumedVScale; }
@@ -109,6 +110,8 @@ public:
   }
   /// Zero means no limit.
   unsigned getMaxReturnRegisters() const { return Source->MaxReturnRegisters; }
+  /// Zero means no limit.
+  unsigned getMaxInlineLanes() const { return Source->MaxInlineLanes; }
 
   /// The widths of scalar loads and stores, in bits, narrowest first.
   llvm::ArrayRef<unsigned> getAccessWidths() const { return AccessWidths; }

@@ -76,9 +76,11 @@ static Val lanesBelow(const Shape &S, Val Count) {
   if (S.K == Shape::Sliced) {
     SmallVector<Val, 4> Slices;
     for (Shape::Member Member : S.Members) {
-      Val Rest = binary(Op::usub_sat, Count, B.count(S, Member.First).value(B));
-      Slices.push_back(Member.S->isVector() ? firstLanes(*Member.S, Rest)
-                                            : ne(Rest, 0));
+      Val First = B.count(S, Member.First).value(B);
+      Slices.push_back(
+          Member.S->isVector()
+              ? firstLanes(*Member.S, binary(Op::usub_sat, Count, First))
+              : ult(First, Count));
     }
     return B.compose(S, Slices);
   }
