@@ -263,6 +263,7 @@ void SuiteWriter::writePrograms(
   std::unique_ptr<Module> All =
       parseAssemblyString(Comparison, Unused, Context);
   All->setDataLayout(Layout);
+  Linker Into(*All);
   Function *Differs = All->getFunction("differs");
   IRBuilder<> B(Context);
   Function *Main = Function::Create(FunctionType::get(B.getInt32Ty(), false),
@@ -277,7 +278,7 @@ void SuiteWriter::writePrograms(
       continue;
     C->Program->setTargetTriple({});
     C->Program->setDataLayout(Layout);
-    if (!legalized(*C->Program, "test"))
+    if (errorToBool(legalize(*CloneModule(*C->Program), T).takeError()))
       continue;
     EvaluatorOptions How;
     How.Reference = true;
@@ -296,7 +297,7 @@ void SuiteWriter::writePrograms(
     for (Function &F : *C->Program)
       if (!F.isDeclaration())
         F.setName(F.getName() + "." + utostr(Index));
-    Linker::linkModules(*All, std::move(C->Program));
+    Into.linkInModule(std::move(C->Program));
     Function *F = All->getFunction(Test);
     F->addFnAttr(Attribute::NoInline);
     Notes.Text[F] =
@@ -313,7 +314,8 @@ void SuiteWriter::writePrograms(
       };
       std::vector<uint8_t> Expected, Mask;
       for (const Byte &Each : Run.Memory) {
-        Mask.push_back(~(Each.Unknown | Each.Poison));
+        // One poison bit spoils the load of its byte.
+        Mask.push_back(Each.Poison & ~Each.Unknown ? 0 : ~Each.Unknown);
         Expected.push_back(Each.Bits & Mask.back());
       }
       Value *Data = Bytes(".data", In->Memory);
@@ -388,10 +390,19 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
   erase_if(Kinds.Only,
            [](Op O) { return getInfo(O).Kind == OpKind::Transcendental; });
   Generator Programs(Kinds);
-  for (VT Type : Types)
-    Writer.writePrograms(Type.getName(), Kinds.Only.size(), [&](unsigned I) {
-      return Programs.generateOne(Writer.Context, T, Kinds.Only[I], Type, I);
-    });
+  // Where vector types are many, they share the operations out.
+  unsigned Shares = divideCeil(count_if(Types, std::mem_fn(&VT::isVector)), 4);
+  unsigned Turn = 0;
+  for (VT Type : Types) {
+    Turn += Type.isVector();
+    Writer.writePrograms(Type.getName(), Kinds.Only.size(),
+                         [&](unsigned I) -> std::optional<Case> {
+                           if (Type.isVector() && (I + Turn) % Shares)
+                             return std::nullopt;
+                           return Programs.generateOne(Writer.Context, T,
+                                                       Kinds.Only[I], Type, I);
+                         });
+  }
   Kinds.Kinds = 1 << Integers;
   Generator Mixed(Kinds);
   Writer.writePrograms("mixed", 100, [&](unsigned I) {

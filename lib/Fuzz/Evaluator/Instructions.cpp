@@ -128,6 +128,9 @@ std::pair<Lane, bool> Machine::compareAndSwap(const Lane &Pointer, Access How,
   Lane Old;
   Field F{0, New.width(), 1};
   Mem.load(Pointer, F, How, &Old);
+  // A loop that stands for an `atomicrmw` must get past poison, as that does.
+  if (Old.isPoison() && !Reference)
+    Old.State = Lane::Exact;
   require(Old, "the value in memory");
   require(Expected, "the expected value");
   bool Equal = Old.Bits == Expected.Bits;
