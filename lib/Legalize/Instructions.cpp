@@ -1,6 +1,7 @@
 //===- Instructions.cpp - From instructions to the builder's operations ---===//
 
 #include "Check.h"
+#include "Integer/Integer.h"
 #include "Vector/Vector.h"
 #include "Walk.h"
 #include "mvtkit/Target/IROperation.h"
@@ -143,6 +144,46 @@ static Val inheritOdds(const Instruction &Select, Val V) {
   return V;
 }
 
+/// Performs \p O, making use of what the flags of \p I promise.
+static Val computeWithFlags(Instruction &I, Op O, ArrayRef<Val> Args,
+                            const Shape &Result) {
+  Builder &B = Result.B;
+  if (Result.K > Shape::Limbs)
+    return B.op(O, Args, Result);
+  switch (O) {
+  case Op::udiv:
+  case Op::sdiv:
+    if (std::optional<APInt> D = Args[1].constant();
+        I.isExact() && D && !D->isZero() && Result.numLimbs() <= 2)
+      return divideExactly(O, Args[0], *D);
+    break;
+  case Op::add:
+  case Op::sub:
+  case Op::mul:
+  case Op::shl: {
+    // With no overflow, operands that are extended give a result that is.
+    if (Result.isLeaf() || Result.numLimbs() != 1 ||
+        !(I.hasNoSignedWrap() || I.hasNoUnsignedWrap()))
+      break;
+    Val V = B.op(O, Args, Result);
+    auto Carry = [&](unsigned Facts::*Size) {
+      if (V[0]->Known.*Size > Result.Bits && all_of(Args, [&](Val Arg) {
+            return Arg[0]->Known.*Size <= Result.Bits;
+          }))
+        V[0]->Known.*Size = Result.Bits;
+    };
+    if (B.has(O, Result.limb()) && I.hasNoUnsignedWrap())
+      Carry(&Facts::Active);
+    if (B.has(O, Result.limb()) && I.hasNoSignedWrap())
+      Carry(&Facts::Significant);
+    return V;
+  }
+  default:
+    break;
+  }
+  return B.op(O, Args, Result);
+}
+
 Val Walk::lowerComputation(Instruction &I, Op O) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Shape &Result = B.shape(I.getType());
@@ -176,7 +217,7 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
     if (O == Op::select)
       return inheritOdds(I, B.op(O, Args, Result));
     return O == Op::ptrmask ? maskPointer(Args[0], Args[1])
-                            : B.op(O, Args, Result);
+                            : computeWithFlags(I, O, Args, Result);
   }
 
   if (I.isAtomic() && !Call)

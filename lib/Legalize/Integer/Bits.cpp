@@ -33,7 +33,7 @@ static Val countOnes(Val X) {
   // Each step adds neighbouring fields. Once a field can hold the whole count,
   // sums do not run into one another and masking can wait.
   for (X = pin(X); Step < Active && (Step < 8 || S.Bits > 255); Step *= 2) {
-    APInt Mask = stripes(S.Bits, Step, 2 * Step);
+    APInt Mask = stripes(S.Bits, Step, 2 * Step).getLoBits(Active);
     if (Step == 1) {
       X = X - (X >> 1u & Mask);
     } else if (Step == 2) {

@@ -17,6 +17,17 @@ static Val signedLimit(Val Sign) {
   return signFill(Sign) ^ APInt::getSignedMaxValue(Sign.bits());
 }
 
+Val lowering::negateBySign(Val X, Val Sign) {
+  // On several limbs, the select becomes a branch around a chain of borrows.
+  if (X.shape().K == Shape::Limbs && X.shape().numLimbs() > 1 &&
+      !X.shape().isVector()) {
+    Val Negative = slt(Sign, 0);
+    return select(Negative, -X, X);
+  }
+  Val Fill = signFill(Sign);
+  return (X ^ Fill) - Fill;
+}
+
 static Val withOverflow(Op O, Val A, Val B) {
   const Shape &S = A.shape();
   return S.B.op(O, {A, B}, S.B.structOf({&S, &S.condition()}));
@@ -24,15 +35,17 @@ static Val withOverflow(Op O, Val A, Val B) {
 
 /// The wrapped result, and whether it overflowed.
 static Halves expandOverflow(Op O, Val A, Val B, bool Signed) {
-  if (O == Op::smul_with_overflow || O == Op::umul_with_overflow) {
-    Halves Product = multiplyWide(A, B, Signed);
-    return {Product.Low, Signed ? ne(Product.High, signFill(Product.Low))
-                                : ne(Product.High, 0)};
-  }
+  if (O == Op::smul_with_overflow || O == Op::umul_with_overflow)
+    return multiplyChecked(A, B, Signed);
   bool Adds = O == Op::sadd_with_overflow || O == Op::uadd_with_overflow;
   Val R = Adds ? A + B : A - B;
   if (!Signed)
     return {R, Adds ? ult(R, A) : ult(A, B)};
+  if (A.isLeaf() && A.builder().has(Op::xor_, A.shape().condition())) {
+    // The result lies on the side of A that the sign of B says.
+    Val Below = Adds ? slt(R, A) : slt(A, R);
+    return {R, Below ^ slt(B, 0)};
+  }
   Val Changed = R ^ A;
   return {R, slt(Changed & ((Adds ? R : A) ^ B), 0)};
 }
@@ -47,11 +60,20 @@ static Val expandFunnelShift(bool Left, Val High, Val Low, Val Amount) {
     return funnel(Left, High, Low, B.constant(S, N));
   }
   const Shape &Counter = S.numLimbs() > 1 ? countShape(S) : S;
-  return funnel(
-      Left, High, Low,
-      isPowerOf2_32(S.Bits)
-          ? resize(Amount, Counter) & int64_t(S.Bits - 1)
-          : resize(binary(Op::urem, Amount, int64_t(S.Bits)), Counter));
+  auto Reduce = [&](Val V) {
+    return isPowerOf2_32(S.Bits)
+               ? resize(V, Counter) & int64_t(S.Bits - 1)
+               : resize(binary(Op::urem, V, int64_t(S.Bits)), Counter);
+  };
+  if (S.numLimbs() > 1 && S.numLimbs() * S.limb().Bits == S.Bits)
+    return funnelLimbs(Left, High, Low, Reduce(Amount));
+  if (S.numLimbs() == 1 && isPowerOf2_32(S.Bits) &&
+      LimbArray(High)[0].value() == LimbArray(Low)[0].value()) {
+    // In a rotation by zero, both sides may stay where they are.
+    Val Upper = High << Reduce(Left ? Amount : -Amount);
+    return Upper | Low >> Reduce(Left ? -Amount : Amount);
+  }
+  return funnel(Left, High, Low, Reduce(Amount));
 }
 
 static Val multiplyFixed(Val A, Val B, unsigned Scale, bool Signed,
@@ -129,12 +151,10 @@ Val lowering::expand(Op O, ArrayRef<Val> Args, const Shape &Result) {
   Val A = pin(Args[0]), B = pin(Args[1]);
   auto Scale = [&] { return unsigned(Args[2].constant()->getZExtValue()); };
   switch (O) {
-  case Op::abs: {
+  case Op::abs:
     if (Build.has(Op::smax, S))
       return binary(Op::smax, A, -A);
-    Val Sign = signFill(A);
-    return (A ^ Sign) - Sign;
-  }
+    return negateBySign(A, A);
   case Op::smin:
     return select(slt(A, B), A, B);
   case Op::smax:
@@ -176,7 +196,8 @@ Val lowering::expand(Op O, ArrayRef<Val> Args, const Shape &Result) {
     Val R = withOverflow(O == Op::sadd_sat ? Op::sadd_with_overflow
                                            : Op::ssub_with_overflow,
                          A, B);
-    return select(R[1], signedLimit(A), R[0]);
+    // An overflow leaves the wrong sign.
+    return select(R[1], signFill(R[0]) ^ APInt::getSignMask(S.Bits), R[0]);
   }
   case Op::sshl_sat:
   case Op::ushl_sat: {

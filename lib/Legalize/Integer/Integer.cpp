@@ -110,6 +110,9 @@ static bool usesSpareBits(Op O, const Shape &S, const Shape &Full) {
     return Full.numLimbs() > 1 && Full.limb().Bits % 8 == 0;
   case Op::bitreverse:
     return Full.numLimbs() > 1;
+  case Op::smul_with_overflow:
+  case Op::umul_with_overflow:
+    return Full.numLimbs() > 1 || 2 * S.Bits <= Full.Bits;
   case Op::fshl:
   case Op::fshr:
   case Op::sshl_sat:
@@ -122,8 +125,6 @@ static bool usesSpareBits(Op O, const Shape &S, const Shape &Full) {
   case Op::udiv_fix:
   case Op::sdiv_fix_sat:
   case Op::udiv_fix_sat:
-  case Op::smul_with_overflow:
-  case Op::umul_with_overflow:
   case Op::clmul:
     return false;
   default:

@@ -32,12 +32,33 @@ Val multiply(Val A, Val B);
 /// \p O is udiv, sdiv, urem or srem.
 Val divide(Op O, Val A, Val B);
 
+/// udiv or sdiv by a constant that is known to leave no remainder.
+Val divideExactly(Op O, Val A, const llvm::APInt &D);
+/// Minus \p X where \p Sign is negative, otherwise \p X. Both are pinned.
+Val negateBySign(Val X, Val Sign);
+
+/// A constant as the fewest powers of two that add and subtract to it.
+struct SignedDigits {
+  llvm::APInt Plus, Minus;
+
+  static SignedDigits of(const llvm::APInt &C);
+  unsigned count() const { return Plus.popcount() + Minus.popcount(); }
+};
+/// Multiplies by a constant with no multiplier.
+Val sumShifts(Val X, const SignedDigits &Digits);
+/// The bodies of the helpers that multiply registers with no multiplier, giving
+/// one register or two.
+Val multiplySerially(Val A, Val B);
+Val multiplyWideSerially(Val A, Val B);
+
 /// A number of twice the width.
 struct Halves {
   Val Low, High;
 };
 /// The full product of two values of any one width.
 Halves multiplyWide(Val A, Val B, bool Signed = false);
+/// The wrapped product of two pinned values, and whether it overflowed.
+Halves multiplyChecked(Val A, Val B, bool Signed);
 /// Whether products of \p S need no loop.
 bool hasMultiplier(const Shape &S);
 /// The sum of two limbs, and its carry as 0 or 1.
@@ -56,6 +77,8 @@ Val extendInRegister(Val X, unsigned Bits, Extension Kind);
 /// The limb \p High shifted left, or \p Low shifted right, by less than its
 /// width, and filled from the other.
 Val funnel(bool Left, Val High, Val Low, Val Amount);
+/// Likewise for values of several limbs, with no spare bits.
+Val funnelLimbs(bool Left, Val High, Val Low, Val Amount);
 /// ctlz or cttz, which may give poison for zero if \p NonZero.
 Val countZeros(Op O, Val X, bool NonZero = false);
 /// A cheap integer, with the lanes of \p S, that holds 0 to the width of \p S.

@@ -76,11 +76,21 @@ const Shape &lowering::countShape(const Shape &S) {
                                                        : S.withBits(Bits);
 }
 
+/// The form from which backends make use of a carry flag.
+static Halves withCarry(Op O, Val A, Val B) {
+  const Shape &S = A.shape();
+  Val Pair = S.B.op(O, {pin(A), pin(B)}, S.B.structOf({&S, &S.condition()}));
+  Pair[0]->Pinned = Pair[1]->Pinned = true;
+  return {Pair[0], zext(Pair[1], S)};
+}
+
 Halves lowering::addWithCarry(Val A, Val B) {
   const Shape &S = A.shape();
   if (A.isZero() || B.isZero() ||
       std::max(A.activeBits(), B.activeBits()) < S.Bits)
     return {A + B, S.B.constant(S, 0)};
+  if (S.B.has(Op::uadd_with_overflow, S) && !S.isVector())
+    return withCarry(Op::uadd_with_overflow, A, B);
   if (B->Pinned && !A->Pinned)
     std::swap(A, B);
   A = pin(A);
@@ -91,6 +101,9 @@ Halves lowering::addWithCarry(Val A, Val B) {
 static Halves subtractWithBorrow(Val A, Val B) {
   if (B.isZero())
     return {A, B};
+  if (A.builder().has(Op::usub_with_overflow, A.shape()) &&
+      !A.shape().isVector())
+    return withCarry(Op::usub_with_overflow, A, B);
   A = pin(A);
   B = pin(B);
   return {A - B, zext(ult(A, B), A.shape())};
@@ -98,12 +111,24 @@ static Halves subtractWithBorrow(Val A, Val B) {
 
 static Val addOrSubtract(Op O, Val X, Val Y) {
   const Shape &S = X.shape();
+  // Limbs of zero cost less than limbs of all ones.
+  if (std::optional<APInt> C = Y.constant();
+      C && C->isNegative() &&
+      C->getSignificantBits() <= S.Bits - S.limb().Bits) {
+    O = O == Op::add ? Op::sub : Op::add;
+    Y = S.B.constant(S, -*C);
+  }
   LimbArray A(X), B(Y);
   auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
   Val Carry = S.B.constant(S.limb(), 0);
   auto Limb = [&](Index I) {
     if (I.is(A.size() - 1))
       return binary(O, binary(O, A[I], B[I]), Carry);
+    if (O == Op::sub && X.isZero()) {
+      Val Next = pin(B[I]), Owed = Next + Carry;
+      Carry = zext(ne(Next | Carry, 0), S.limb());
+      return -Owed;
+    }
     Halves First = Step(A[I], B[I]);
     Halves Second = Step(First.Low, Carry);
     Carry = First.High | Second.High;
@@ -165,23 +190,27 @@ Val lowering::funnel(bool Left, Val High, Val Low, Val Amount) {
   return Upper | (Left ? Low >> 1u >> Rest : Low >> Amount);
 }
 
-/// Shifts by reading the limbs from an offset in a longer array.
-static Val shiftInMemory(Op O, Val X, Val Fill, Val Amount) {
+/// Shifts by reading the limbs from an offset in a longer array. \p Fill gives
+/// the limbs that move in.
+static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
+                         Val Amount) {
   const Shape &S = X.shape(), &Limb = S.limb();
   Builder &B = S.B;
-  bool Left = O == Op::shl;
   LimbArray In(X);
   unsigned N = In.size();
   LimbArray Padded(Limb, 2 * N, /*InMemory=*/true);
   B.forEach(N, In.unrolls(), {}, [&](Index I) {
     Padded.set(I + (Left ? N : 0), In[I]);
-    Padded.set(I + (Left ? 0 : N), Fill);
+    Padded.set(I + (Left ? 0 : N), Fill(I));
   });
   // A poison amount must not lead outside the array.
-  Amount = binary(Op::umin, freeze(Amount), int64_t(S.Bits - 1));
-  Val Whole = binary(Op::udiv, Amount, int64_t(Limb.Bits));
-  Val Bits = zext(Amount - Whole * int64_t(Limb.Bits), Limb);
-  Index Skip = zext(Whole, B.index());
+  Amount = binary(isPowerOf2_32(S.Bits) ? Op::and_ : Op::umin, freeze(Amount),
+                  int64_t(S.Bits - 1));
+  Val Bits = zext(binary(Op::urem, Amount, int64_t(Limb.Bits)), Limb);
+  Index Skip = zext(isPowerOf2_32(Limb.Bits)
+                        ? Amount >> Log2_32(Limb.Bits)
+                        : binary(Op::udiv, Amount, int64_t(Limb.Bits)),
+                    B.index());
   Index First = Left ? Index(N - 1) - Skip : Skip;
   Val Low = Padded[First];
   auto Next = [&](Index I) {
@@ -191,60 +220,128 @@ static Val shiftInMemory(Op O, Val X, Val Fill, Val Amount) {
   return generate(S, Next, &Low);
 }
 
+static bool shiftsInMemory(const Shape &S, Val Amount) {
+  return S.K == Shape::Memory ||
+         (!Amount.constant() && S.numLimbs() > MaxSelectedLimbs &&
+          !S.isVector() && Amount.activeBits() > Log2_32(S.limb().Bits) + 1);
+}
+
+namespace {
+/// An amount as steps of whole limbs, and the bits that are left.
+struct Distance {
+  unsigned Limbs = 0;
+  /// Further limbs to move by, each on a condition.
+  SmallVector<std::pair<unsigned, Val>, 4> Steps;
+  Val Bits;
+
+  Distance(const Shape &S, Val Amount) {
+    const Shape &Limb = S.limb();
+    unsigned Width = Limb.Bits, First = bit_floor(S.numLimbs() - 1);
+    if (std::optional<APInt> Known = Amount.constant()) {
+      Limbs = Known->getZExtValue() / Width;
+      Bits = S.B.constant(Limb, Known->urem(Width));
+      return;
+    }
+    bool Binary = isPowerOf2_32(Width);
+    for (unsigned Step = First; Step; Step /= 2) {
+      int64_t Length = Step * Width;
+      Val Taken = !Binary ? uge(Amount, Length)
+                  : Step != First || Amount.activeBits() <= Log2_64(Length)
+                      ? ne(Amount & Length, 0)
+                      : compare(Op::icmp_sgt, Amount - Length, -1);
+      Steps.push_back({Step, Taken});
+      if (!Binary)
+        Amount = select(Taken, Amount - Length, Amount);
+    }
+    Bits =
+        Binary ? zext(Amount, Limb) & int64_t(Width - 1) : zext(Amount, Limb);
+  }
+};
+} // namespace
+
+/// The limbs of \p V, numbered in the direction of a shift's source.
+static SmallVector<Val, 8> inShiftOrder(bool Left, ArrayRef<Val> Limbs) {
+  return Left ? SmallVector<Val, 8>(reverse(Limbs))
+              : SmallVector<Val, 8>(Limbs);
+}
+
+/// What becomes of \p Limb when it is filled from the \p Next in shift order.
+static Val fillFrom(bool Left, Val Limb, Val Next, Val Bits) {
+  return Left ? funnel(true, Limb, Next, Bits)
+              : funnel(false, Next, Limb, Bits);
+}
+
 static Val shiftLimbs(Op O, Val X, Val Amount) {
   const Shape &S = X.shape(), &Limb = S.limb();
   Builder &B = S.B;
   bool Left = O == Op::shl;
-  unsigned N = S.numLimbs(), Width = Limb.Bits;
+  unsigned N = S.numLimbs();
   std::optional<APInt> Known = Amount.constant();
   if (Known && Known->uge(S.Bits))
     return B.poison(S);
-  if (!Known || Known->urem(Width) || O == Op::ashr)
+  if (!Known || Known->urem(Limb.Bits) || O == Op::ashr)
     X = pin(X);
   Amount = pin(zext(Amount, countShape(S)));
   Val Fill =
       O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
+  auto Filler = [&](Index) { return Fill; };
   if (S.K == Shape::Memory && Known && *Known == S.Bits - 1 && O == Op::ashr)
-    return generate(S, [&](Index) { return Fill; });
-  if (S.K == Shape::Memory || (!Known && N > MaxSelectedLimbs && !S.isVector()))
-    return shiftInMemory(O, X, Fill, Amount);
+    return generate(S, Filler);
+  if (shiftsInMemory(S, Amount))
+    return shiftInMemory(Left, X, Filler, Amount);
 
-  // Decide which steps of whole limbs to take, and keep the bits that are left.
-  SmallVector<std::pair<unsigned, Val>, 4> Steps;
-  unsigned Skip = Known ? Known->getZExtValue() / Width : 0;
-  if (Known)
-    Amount = B.constant(Limb, Known->urem(Width));
-  for (unsigned Step = bit_floor(N - 1); !Known && Step; Step /= 2) {
-    int64_t Bits = Step * Width;
-    if (isPowerOf2_32(Width)) {
-      Steps.push_back({Step, ne(Amount & Bits, 0)});
-    } else {
-      Steps.push_back({Step, uge(Amount, Bits)});
-      Amount = select(Steps.back().second, Amount - Bits, Amount);
-    }
-  }
-  Amount = zext(Amount, Limb);
-  if (isPowerOf2_32(Width))
-    Amount = Amount & int64_t(Width - 1);
-
-  // Number the limbs in the direction of the shift's source.
-  SmallVector<Val, 8> Limbs(X.members());
-  if (Left)
-    std::reverse(Limbs.begin(), Limbs.end());
+  Distance By(S, Amount);
+  // Of two limbs, one fills the other only where the amount needs no reducing.
+  Val Within = N == 2 && !Known && B.has(Op::shl, Limb) && B.has(Op::lshr, Limb)
+                   ? zext(Amount, Limb)
+                   : By.Bits;
+  SmallVector<Val, 8> Limbs = inShiftOrder(Left, X.members());
   for (unsigned I = 0; I != N; ++I) {
-    unsigned From = I + Skip;
-    if (From + 1 >= N)
-      Limbs[I] = From >= N ? Fill : shift(O, Limbs[From], Amount);
-    else
-      Limbs[I] = Left ? funnel(true, Limbs[From], Limbs[From + 1], Amount)
-                      : funnel(false, Limbs[From + 1], Limbs[From], Amount);
+    unsigned From = I + By.Limbs;
+    Limbs[I] = From >= N ? Fill
+               : From + 1 == N
+                   ? shift(O, Limbs[From], By.Bits)
+                   : fillFrom(Left, Limbs[From], Limbs[From + 1], Within);
   }
-  for (auto [Step, Taken] : Steps)
+  for (auto [Step, Taken] : By.Steps)
     for (unsigned I = 0; I != N; ++I)
       Limbs[I] = select(Taken, I + Step < N ? Limbs[I + Step] : Fill, Limbs[I]);
   if (Left)
     std::reverse(Limbs.begin(), Limbs.end());
   return B.compose(S, Limbs);
+}
+
+Val lowering::funnelLimbs(bool Left, Val High, Val Low, Val Amount) {
+  const Shape &S = High.shape();
+  Val Kept = Left ? High : Low, Source = Left ? Low : High;
+  if (shiftsInMemory(S, Amount)) {
+    LimbArray Fill(Source);
+    return shiftInMemory(Left, Kept, [&](Index I) { return Fill[I]; }, Amount);
+  }
+  // Choose the limbs first, since only one more than the result has is needed.
+  Distance By(S, Amount);
+  unsigned N = S.numLimbs();
+  SmallVector<Val, 8> Limbs = inShiftOrder(Left, Kept.members());
+  append_range(Limbs, inShiftOrder(Left, Source.members()));
+  Limbs.erase(Limbs.begin(), Limbs.begin() + By.Limbs);
+  for (auto [Step, Taken] : By.Steps)
+    for (unsigned I = 0; I != N + Step && I + Step < Limbs.size(); ++I)
+      Limbs[I] = select(Taken, Limbs[I + Step], Limbs[I]);
+  for (unsigned I = 0; I != N; ++I)
+    Limbs[I] = fillFrom(Left, Limbs[I], Limbs[I + 1], By.Bits);
+  return S.B.compose(S, inShiftOrder(Left, ArrayRef(Limbs).take_front(N)));
+}
+
+/// scmp or ucmp. A higher limb overrules the lower ones unless it is equal.
+static Val orderLimbs(Op O, Val X, Val Y, const Shape &Result) {
+  Builder &B = Result.B;
+  Val Order = B.op(Op::ucmp, {X[0], Y[0]}, Result);
+  for (unsigned I = 1, N = X.shape().numLimbs(); I != N; ++I) {
+    Val Left = pin(X[I]), Right = pin(Y[I]), Same = eq(Left, Right);
+    Order = select(Same, Order,
+                   B.op(I + 1 == N ? O : Op::ucmp, {Left, Right}, Result));
+  }
+  return Order;
 }
 
 Val lowering::countZeros(Op O, Val X, bool NonZero) {
@@ -292,6 +389,12 @@ Val lowering::limbOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
   case Op::lshr:
   case Op::ashr:
     return shiftLimbs(O, Args[0], Args[1]);
+  case Op::scmp:
+  case Op::ucmp:
+    return Args[0].shape().K == Shape::Limbs && Result.numLimbs() == 1 &&
+                   !Result.isVector()
+               ? orderLimbs(O, Args[0], Args[1], Result)
+               : Val();
   case Op::ctpop:
   case Op::ctlz:
   case Op::cttz:

@@ -20,23 +20,45 @@ static bool dividesHalves(const Shape &Limb) {
          Limb.Bits % 2 == 0;
 }
 
+/// Shifts \p D, which is not zero, until its top bit is set. Returns how far.
+static Val normalize(Val &D) {
+  const Shape &S = D.shape();
+  Builder &B = S.B;
+  if (B.can(Op::ctlz, S)) {
+    Val Shift = countZeros(Op::ctlz, D, /*NonZero=*/true);
+    D = D << Shift;
+    return Shift;
+  }
+  Val Shift = B.constant(S, 0);
+  for (unsigned Step = bit_floor(S.Bits - 1); Step; Step /= 2)
+    B.when(eq(D >> (S.Bits - Step), 0), {&D, &Shift}, [&] {
+      D = D << Step;
+      Shift = Shift + int64_t(Step);
+    });
+  return Shift;
+}
+
 /// Shift and subtract, with one step for each bit of the quotient.
 static Division divideSerially(Val A, Val D) {
-  const Shape &S = A.shape(), &Counter = countShape(S);
+  const Shape &S = A.shape();
   Builder &B = S.B;
   Val Q = B.constant(S, 0);
   B.when(uge(A, D), {&Q, &A}, [&] {
-    Val Gap = resize(countZeros(Op::ctlz, D), Counter);
-    Gap = Gap - resize(countZeros(Op::ctlz, A), Counter);
-    D = D << Gap;
-    B.repeat({&Q, &A, &D, &Gap}, [&] {
-      Q = Q << 1u;
+    // Move the divisor as far left as it still goes into the dividend.
+    Val Bit = B.constant(S, 1);
+    for (unsigned Step = bit_floor(S.Bits - 1); Step; Step /= 2)
+      B.when(uge(A >> Step, D), {&D, &Bit}, [&] {
+        D = D << Step;
+        Bit = Bit << Step;
+      });
+    B.repeat({&Q, &A, &D, &Bit}, [&] {
       B.when(uge(A, D), {&Q, &A}, [&] {
         A = A - D;
-        Q = Q | 1;
+        Q = Q | Bit;
       });
       D = D >> 1u;
-      return ne(std::exchange(Gap, Gap - 1), 0);
+      Bit = Bit >> 1u;
+      return ne(Bit, 0);
     });
   });
   return {Q, A};
@@ -86,23 +108,42 @@ static Division divideTwoLimbs(Val A, Val D) {
   const Shape &S = A.shape(), &Limb = S.limb();
   Builder &B = S.B;
   Val Q = B.constant(S, 0), R = A, Zero = B.constant(Limb, 0);
+  unsigned Half = Limb.Bits / 2;
   auto ByOneLimb = [&] {
-    Val Upper = binary(Op::udiv, A[1], D[0]), Rest = A[1] - Upper * D[0];
-    Val Shift = countZeros(Op::ctlz, D[0], /*NonZero=*/true);
-    Val High = funnel(true, Rest, A[0], Shift), Low = A[0] << Shift;
-    Division Step = divideTwoByOne(High, Low, D[0] << Shift);
-    Q = B.compose(S, {Step.Quotient, Upper});
-    R = zext(Step.Remainder >> Shift, S);
+    Val Divisor = D[0], Upper = binary(Op::udiv, A[1], Divisor);
+    Val Rest = A[1] - Upper * Divisor, Lower = Zero;
+    auto ByHalves = [&] {
+      for (Val Digit :
+           {A[0] >> Half, A[0] & APInt::getLowBitsSet(Limb.Bits, Half)}) {
+        Rest = Rest << Half | Digit;
+        Val Part = binary(Op::udiv, Rest, Divisor);
+        Rest = Rest - Part * Divisor;
+        Lower = Lower << Half | Part;
+      }
+    };
+    auto InFull = [&] {
+      Val Shift = normalize(Divisor), High = funnel(true, Rest, A[0], Shift);
+      Division Step = divideTwoByOne(High, A[0] << Shift, Divisor);
+      Lower = Step.Quotient;
+      Rest = Step.Remainder >> Shift;
+    };
+    B.when(eq(Divisor >> Half, 0), {&Lower, &Rest}, ByHalves, InFull);
+    Q = B.compose(S, {Lower, Upper});
+    R = zext(Rest, S);
   };
   // The divisor's leading bits give a quotient that is at most one too large.
   // Take one off, and see whether another fits.
   auto ByTwoLimbs = [&] {
-    Val Shift = countZeros(Op::ctlz, D[1], /*NonZero=*/true), Halved = A >> 1u;
-    Val Guess =
-        divideTwoByOne(Halved[1], Halved[0], funnel(true, D[1], D[0], Shift))
-            .Quotient;
-    Guess = Guess >> (B.constant(Limb, Limb.Bits - 1) - Shift);
-    Guess = Guess - zext(ne(Guess, 0), Limb);
+    Val Guess = Zero;
+    auto FromTopLimbs = [&] { Guess = binary(Op::udiv, A[1], D[1]); };
+    auto FromTopBits = [&] {
+      Val Leading = D[1], Shift = normalize(Leading), Halved = A >> 1u;
+      Val Rest = B.constant(Limb, Limb.Bits - 1) - Shift;
+      Leading = Leading | D[0] >> 1u >> Rest;
+      Guess = divideTwoByOne(Halved[1], Halved[0], Leading).Quotient >> Rest;
+    };
+    B.when(ne(D[1] >> Half, 0), &Guess, FromTopLimbs, FromTopBits);
+    Guess = Guess - 1;
     R = A - zext(Guess, S) * D;
     B.when(uge(R, D), {&Guess, &R}, [&] {
       Guess = Guess + 1;
@@ -138,7 +179,7 @@ static Val divideLimbs(Val X, Val Y, bool Remainder) {
   Index Top = Index(Length) - 1;
 
   // Shift both until the divisor's top bit is set.
-  Val Shift = countZeros(Op::ctlz, D[Top], /*NonZero=*/true);
+  Val Highest = D[Top], Shift = normalize(Highest);
   Val BelowA = Zero, BelowD = Zero;
   B.forEach(N, false, {&BelowA, &BelowD}, [&](Index I) {
     Val LimbA = A[I], LimbD = D[I];

@@ -4,17 +4,23 @@
 #include "Vector/Vector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-/// Limits on the limb products written out in line, and in a helper.
-constexpr unsigned MaxInlineProducts = 16, MaxUnrolledProducts = 256;
-/// Limits on the shifted limbs that stand for a multiply by a constant.
-constexpr unsigned MaxInlineTerms = 8, MaxUnrolledTerms = 256;
-/// Up to this many limbs, shift-and-add works on whole values.
-constexpr unsigned MaxSerialLimbs = 4;
+/// Limits on the limb products that are written out: where each is one or two
+/// instructions, where each is a dozen, and where each is a call.
+constexpr unsigned MaxCheapProducts = 140, MaxCostlyProducts = 16,
+                   MaxCalledProducts = 6;
+/// Limits on the shifted limbs that stand for a multiply by a constant: in line
+/// where size matters, in line otherwise, and in a helper.
+constexpr unsigned MaxSmallTerms = 8, MaxInlineTerms = 16, MaxHelperTerms = 256;
+/// Up to this many limbs, a helper does without loops over them.
+constexpr unsigned MaxHelperLimbs = 4;
+/// The rows that one loop multiplies together, sharing its loads and stores.
+constexpr unsigned RowsAtOnce = 4;
 
 bool lowering::hasMultiplier(const Shape &S) {
   const Shape &Limb = S.limb();
@@ -120,68 +126,139 @@ Halves lowering::multiplyWide(Val A, Val B, bool Signed) {
   return {resize(Product, S), resize(Product >> S.Bits, S)};
 }
 
-/// The fewest powers of two that add or subtract to \p C: each bit position,
-/// and whether it is subtracted.
-static SmallVector<std::pair<unsigned, bool>> signedDigits(const APInt &C) {
-  SmallVector<std::pair<unsigned, bool>> Terms;
-  bool Carry = false;
-  for (unsigned I = 0, N = C.getBitWidth(); I != N; ++I)
-    if (C[I] != Carry) {
-      Carry = I + 1 != N && C[I + 1];
-      Terms.push_back({I, Carry});
-    }
-  return Terms;
+/// The limbs of \p V up to the highest that may not be zero.
+static unsigned activeLimbs(Val V) {
+  return divideCeil(V.activeBits(), V.shape().limb().Bits);
 }
 
-static Val sumShifts(Val A, ArrayRef<std::pair<unsigned, bool>> Terms) {
-  if (Terms.size() > 1)
-    A = pin(A);
-  Val Sum = A.builder().constant(A.shape(), 0);
-  for (auto [Bit, Subtract] : reverse(Terms))
-    Sum = binary(Subtract ? Op::sub : Op::add, Sum, A << Bit);
-  return Sum;
+/// The limb products that count towards the product of \p A and \p B.
+static uint64_t countProducts(Val A, Val B) {
+  uint64_t N = A.shape().numLimbs(), X = activeLimbs(A), Y = activeLimbs(B);
+  uint64_t Beyond = X + Y > N ? X + Y - N : 0;
+  return X * Y - Beyond * (Beyond - 1) / 2;
 }
 
-static Val shiftAndAdd(Val A, Val B) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  // The loop ends with the highest bit of B, so that should be the smaller.
-  Build.when(ult(A, B), {&A, &B}, [&] { std::swap(A, B); });
-  Val Sum = Build.constant(S, 0);
-  Build.repeat({&A, &B, &Sum}, [&] {
-    Build.when(resize(B, S.condition()), &Sum, [&] { Sum = Sum + A; });
-    A = A << 1u;
-    B = B >> 1u;
-    return ne(B, 0);
-  });
-  return Sum;
+static unsigned maxInlineProducts(const Shape &S) {
+  const Shape &Limb = S.limb();
+  Builder &B = S.B;
+  if (!hasMultiplier(S))
+    return MaxCalledProducts;
+  bool Cheap = B.has(Op::umul_lohi, Limb) || B.has(Op::smul_lohi, Limb);
+  return S.isVector() || (Cheap && !B.function().hasOptSize())
+             ? MaxCheapProducts
+             : MaxCostlyProducts;
 }
 
-/// Long multiplication on the lowest \p Rows limbs of \p Y.
-static Val multiplyLimbs(Val X, Val Y, unsigned Rows, bool Unroll) {
+/// A * B + C + D, which always fits two limbs.
+static Halves multiplyAdd(Val A, Val B, Val C, Val D) {
+  Halves Product = multiplyWide(A, B);
+  Halves First = addWithCarry(Product.Low, C);
+  Halves Second = addWithCarry(First.Low, D);
+  return {Second.Low, Product.High + First.High + Second.High};
+}
+
+/// Long multiplication, a few rows at a time, in straight code or in loops. In
+/// straight code, \p Lost collects the carries out of the top limb.
+static Val multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost = nullptr) {
+  if (activeLimbs(X) < activeLimbs(Y))
+    std::swap(X, Y);
   const Shape &S = X.shape();
   Builder &Build = S.B;
+  int64_t N = S.numLimbs(), Columns = activeLimbs(X), Rows = activeLimbs(Y);
+  int64_t Height =
+      Unroll || maxInlineProducts(S) == MaxCheapProducts ? RowsAtOnce : 1;
   LimbArray A(pin(X), !Unroll), B(pin(Y), !Unroll);
-  unsigned N = A.size();
-  LimbArray Sum(S.limb(), N, !Unroll);
+  LimbArray Sum(S.limb(), N + Height, !Unroll);
   Val Zero = Build.constant(S.limb(), 0);
   Sum.fill(0, N, [&](Index) { return Zero; });
-  Build.forEach(Rows, Unroll, {}, [&](Index I) {
-    Val Factor = B[I], Carry = Zero;
-    Build.forEach(Index(N) - I, Unroll, &Carry, [&](Index J) {
-      Index Column = I + J;
-      if (Column.is(N - 1)) {
-        Sum.set(Column, A[J] * Factor + Sum[Column] + Carry);
-        return;
+
+  auto AddRows = [&](Index First, int64_t Count) {
+    // Pending holds the limbs from the column at hand upwards.
+    SmallVector<Val, RowsAtOnce> Factors, Pending(Count, Zero);
+    for (int64_t I = 0; I != Count; ++I)
+      Factors.push_back(B[First + I]);
+    Index Length = Index(N) - First;
+    if (Length.isConstant())
+      Length = std::min(Length.Offset, Columns);
+    else if (Columns != N)
+      Length = binary(Op::umin, Length.value(Build), Columns);
+    SmallVector<Val *, RowsAtOnce> State(make_pointer_range(Pending));
+    Build.forEach(Length, Unroll, State, [&](Index J) {
+      Index Column = First + J;
+      Val Limb = A[J];
+      Halves Step{Zero, Sum[Column]};
+      for (int64_t I = 0; I != Count; ++I) {
+        Val Before = std::exchange(Pending[I], Zero);
+        int64_t Above = Unroll ? N - 1 - Column.Offset - I : N;
+        if (Above < 0 && Lost)
+          *Lost = *Lost | Step.High | Before;
+        if (Above < 0)
+          Step = {Zero, Zero};
+        else if (!Above && !Lost)
+          Step = {Limb * Factors[I] + Before + Step.High, Zero};
+        else
+          Step = multiplyAdd(Limb, Factors[I], Before, Step.High);
+        if (I)
+          Pending[I - 1] = Step.Low;
+        else
+          Sum.set(Column, Step.Low);
       }
-      Halves Product = multiplyWide(A[J], Factor);
-      Halves First = addWithCarry(Product.Low, Sum[Column]);
-      Halves Second = addWithCarry(First.Low, Carry);
-      Sum.set(Column, Second.Low);
-      Carry = Product.High + First.High + Second.High;
+      Pending.back() = Step.High;
     });
-  });
+    for (int64_t I = 0; I != Count; ++I)
+      if (Index At = First + Length + I; Lost && At.Offset >= N)
+        *Lost = *Lost | Pending[I];
+      else if (Columns != N)
+        Sum.set(At, Pending[I]);
+  };
+  Build.forEach(Rows / Height, Unroll, {},
+                [&](Index I) { AddRows(I.value(Build) * Height, Height); });
+  if (int64_t Rest = Rows % Height)
+    AddRows(Rows - Rest, Rest);
   return Sum.finish(S);
+}
+
+/// Multiplies by shifts and adds, or returns null where that does not pay.
+static Val multiplyByConstant(Val A, const APInt &C) {
+  const Shape &S = A.shape();
+  Builder &B = S.B;
+  if (hasMultiplier(S) && !C.isZero() && !C.isPowerOf2() &&
+      !C.isNegatedPowerOf2())
+    return {};
+  SignedDigits Digits = SignedDigits::of(C);
+  unsigned N = S.numLimbs(), Terms = Digits.count() * N;
+  if (Digits.count() <= 2 ||
+      Terms <= (B.function().hasOptSize() ? MaxSmallTerms : MaxInlineTerms))
+    return sumShifts(A, Digits);
+  if (S.isVector() || N > MaxHelperLimbs || Terms > MaxHelperTerms ||
+      B.action(Op::mul, S) == Action::LibCall)
+    return {};
+  const Shape &Used = S.withBits(std::max(activeLimbs(A), 1u) * S.limb().Bits);
+  std::string From = Used == S ? "" : Used.Type.getName() + ".to.";
+  return B.callHelper("mul." + From + S.Type.getName() + ".by." +
+                          toString(C, 16, /*Signed=*/false),
+                      resize(A, Used), S, [&S, Digits](ArrayRef<Val> X) {
+                        return sumShifts(zext(X[0], S), Digits);
+                      });
+}
+
+/// Where the upper limbs of \p B only repeat its sign, multiplies by the others
+/// and corrects for the sign. Otherwise returns null.
+static Val multiplyByShortSigned(Val A, Val B) {
+  const Shape &S = A.shape();
+  unsigned Width = S.limb().Bits,
+           Limbs = divideCeil(B.significantBits(), Width);
+  if (S.K != Shape::Limbs || Limbs >= activeLimbs(B) ||
+      (S.numLimbs() == 2 && hasMultiplier(S)))
+    return {};
+  A = pin(A);
+  Val Short = pin(resize(B, S.withBits(Limbs * Width)));
+  Val Product = A * zext(Short, S);
+  Val Sign = signFill(LimbArray(Short)[Limbs - 1]);
+  SmallVector<Val, 8> Excess(Limbs, S.B.constant(S.limb(), 0));
+  for (Val Limb : A.members().drop_back(Limbs))
+    Excess.push_back(Limb & Sign);
+  return Product - S.B.compose(S, Excess);
 }
 
 Val lowering::multiply(Val A, Val B) {
@@ -192,19 +269,11 @@ Val lowering::multiply(Val A, Val B) {
   if (A.constant())
     std::swap(A, B);
   std::optional<APInt> C = B.constant();
-  std::string Name = "mul." + S.Type.getName();
   if (C) {
     if (std::optional<APInt> Also = A.constant())
       return Build.constant(S, *Also * *C);
-    auto Terms = signedDigits(*C);
-    if (Terms.size() <= 1 || (!Hardware && Terms.size() * N <= MaxInlineTerms))
-      return sumShifts(A, Terms);
-    if (!Hardware && !S.isVector() && N <= MaxSerialLimbs &&
-        Terms.size() * N <= MaxUnrolledTerms &&
-        Build.action(Op::mul, S) != Action::LibCall)
-      return Build.callHelper(
-          Name + ".by." + toString(*C, 16, false), A, S,
-          [Terms](ArrayRef<Val> X) { return sumShifts(X[0], Terms); });
+    if (Val V = multiplyByConstant(A, *C))
+      return V;
     if (Val V = callIntegerRoutine(Op::mul, {A, B}, /*Unasked=*/false))
       return V;
   }
@@ -217,31 +286,71 @@ Val lowering::multiply(Val A, Val B) {
   } else if (A.activeBits() + B.activeBits() <= Limb.Bits) {
     Val X = resize(A, Limb);
     return zext(X * resize(B, Limb), S);
+  } else if (A.isZero() || B.isZero()) {
+    return Build.constant(S, 0);
   }
   if (S.isVector() && (N == 1 || !Hardware))
     return byLanes(Op::mul, {A, B}, S);
-  if (N == 1 || (!Hardware && N <= MaxSerialLimbs))
-    return Build.callHelper(Name, {A, B}, S, [](ArrayRef<Val> X) {
-      return shiftAndAdd(X[0], X[1]);
-    });
+  if (N == 1)
+    return Build.callHelper(
+        "mul." + S.Type.getName(), {A, B}, S,
+        [](ArrayRef<Val> X) { return multiplySerially(X[0], X[1]); });
 
-  if (N == 2 && std::max(A.activeBits(), B.activeBits()) > Limb.Bits &&
-      std::max(A.significantBits(), B.significantBits()) <= Limb.Bits) {
+  if (N == 2 && std::max(A.activeBits(), B.activeBits()) <= Limb.Bits) {
+    if (!Hardware)
+      return Build.callHelper(
+          "mul." + Limb.Type.getName() + ".to." + S.Type.getName(),
+          {A[0], B[0]}, S,
+          [](ArrayRef<Val> X) { return multiplyWideSerially(X[0], X[1]); });
+  } else if (N == 2 && Hardware &&
+             std::max(A.significantBits(), B.significantBits()) <= Limb.Bits) {
     Halves Product = multiplyWide(A[0], B[0], /*Signed=*/true);
     return Build.compose(S, {Product.Low, Product.High});
   }
-  unsigned Columns = divideCeil(A.activeBits(), Limb.Bits);
-  unsigned Rows = divideCeil(B.activeBits(), Limb.Bits);
-  uint64_t Products =
-      std::min<uint64_t>(uint64_t(Columns) * Rows, uint64_t(N) * (N + 1) / 2);
-  if (S.K == Shape::Memory)
-    return multiplyLimbs(A, B, Rows, /*Unroll=*/false);
-  if (Products <= (C || S.isVector() ? MaxUnrolledProducts : MaxInlineProducts))
-    return multiplyLimbs(A, B, Rows, /*Unroll=*/true);
+  if (Val V = multiplyByShortSigned(A, B))
+    return V;
+  if (Val V = multiplyByShortSigned(B, A))
+    return V;
+
+  uint64_t Products = countProducts(A, B);
+  bool Shared = !Hardware && !C && Products == N * (N + 1) / 2;
+  if (S.K != Shape::Memory && !Shared &&
+      Products <= std::max(maxInlineProducts(S), C ? N : 0))
+    return multiplyLimbs(A, B, /*Unroll=*/true);
   if (S.isVector())
     return byLanes(Op::mul, {A, B}, S);
-  bool Unroll = Hardware && N * (N + 1) / 2 <= MaxUnrolledProducts / 4;
-  return Build.callHelper(Name, {A, B}, S, [N, Unroll](ArrayRef<Val> X) {
-    return multiplyLimbs(X[0], X[1], N, Unroll);
-  });
+  if (N > MaxHelperLimbs)
+    return multiplyLimbs(A, B, /*Unroll=*/false);
+  return Build.callHelper("mul." + S.Type.getName(), {A, B}, S,
+                          [](ArrayRef<Val> X) {
+                            return multiplyLimbs(X[0], X[1], /*Unroll=*/true);
+                          });
+}
+
+Halves lowering::multiplyChecked(Val A, Val B, bool Signed) {
+  const Shape &S = A.shape();
+  if (S.K != Shape::Limbs || S.numLimbs() * S.limb().Bits != S.Bits ||
+      countProducts(A, B) > maxInlineProducts(S)) {
+    Halves Product = multiplyWide(A, B, Signed);
+    return {Product.Low, Signed ? ne(Product.High, signFill(Product.Low))
+                                : ne(Product.High, 0)};
+  }
+  Val Sign = A ^ B;
+  if (Signed) {
+    A = negateBySign(A, A);
+    B = negateBySign(B, B);
+  }
+  // Limbs whose product would lie above the top are not multiplied.
+  Val Lost = S.B.constant(S.limb(), 0), Upper = Lost;
+  for (unsigned I = 1, N = S.numLimbs(); I != N; ++I) {
+    Upper = Upper | A[N - I];
+    Lost = Lost | select(ne(B[I], 0), Upper, 0);
+  }
+  Val Magnitude = multiplyLimbs(A, B, /*Unroll=*/true, &Lost);
+  if (!Signed)
+    return {Magnitude, ne(Lost, 0)};
+  Val Product = negateBySign(Magnitude, Sign);
+  Val WrongSign = slt(Product ^ Sign, 0);
+  WrongSign = WrongSign & ne(Magnitude, 0);
+  return {Product, WrongSign | ne(Lost, 0)};
 }

@@ -24,16 +24,33 @@ static Op getArithmetic(Op O) {
   }
 }
 
+static Extension chooseExtension(Op O, ArrayRef<Val> Args, const Shape &Wide) {
+  const Shape &S = Args[0].shape();
+  Extension Kind = getInfo(O).Extension;
+  // Garbage would keep a multiplying loop going.
+  if (O == Op::mul && !Args[1].constant() && !hasMultiplier(Wide))
+    return Extension::Zero;
+  // Either extension keeps the unsigned order, so take the one that is there.
+  bool Orders = getInfo(O).Kind == OpKind::Compare || O == Op::umin ||
+                O == Op::umax || O == Op::ucmp;
+  if (!Orders || Kind != Extension::Zero || S.K != Shape::Limbs)
+    return Kind;
+  unsigned Bits = S.Bits - (S.numLimbs() - 1) * S.limb().Bits;
+  auto All = [&](unsigned Facts::*Size) {
+    return all_of(Args, [&](Val V) {
+      return V.members().back()->Splat ||
+             V.members().back()->Known.*Size <= Bits;
+    });
+  };
+  return All(&Facts::Significant) && !All(&Facts::Active) ? Extension::Sign
+                                                          : Kind;
+}
+
 Val lowering::promote(Op O, ArrayRef<Val> Args, const Shape &Result,
                       const Shape &Wide) {
   const Shape &S = Args[0].shape();
   Builder &B = S.B;
-  Extension Kind = getInfo(O).Extension;
-  // Equality holds under either extension, so take the one that is there.
-  if ((O == Op::icmp_eq || O == Op::icmp_ne) && S.K == Shape::Limbs &&
-      S.numLimbs() == 1 && Args[0][0]->Known.Active > S.Bits &&
-      all_of(Args, [&](Val V) { return V[0]->Known.Significant <= S.Bits; }))
-    Kind = Extension::Sign;
+  Extension Kind = chooseExtension(O, Args, Wide);
   bool Signed = Kind == Extension::Sign;
   unsigned Spare = Wide.Bits - S.Bits;
   auto Widen = [&](unsigned I) { return resize(Args[I], Wide, Kind); };
@@ -99,11 +116,13 @@ Val lowering::promote(Op O, ArrayRef<Val> Args, const Shape &Result,
   case Op::udiv_fix:
     return resize(B.op(O, {Widen(0), Widen(1), Args[2]}), S);
   case Op::smul_with_overflow:
-  case Op::umul_with_overflow: {
-    Val Pair =
-        B.op(O, {AtTop(0), Widen(1)}, B.structOf({&Wide, &Wide.condition()}));
-    return B.compose(Result, {FromTop(Pair[0]), Pair[1]});
-  }
+  case Op::umul_with_overflow:
+    if (Spare < S.Bits) {
+      Val Pair =
+          B.op(O, {AtTop(0), Widen(1)}, B.structOf({&Wide, &Wide.condition()}));
+      return B.compose(Result, {FromTop(Pair[0]), Pair[1]});
+    }
+    [[fallthrough]];
   case Op::sadd_with_overflow:
   case Op::uadd_with_overflow:
   case Op::ssub_with_overflow:
