@@ -17,8 +17,8 @@ using namespace mvtkit::fuzz;
 static constexpr StringLiteral InputsName = "mvt.inputs";
 
 Function *Case::getEntry() const {
-  Function *Test = Program->getFunction("test");
-  return Test ? Test : Program->getFunction("main");
+  Function *Main = Program->getFunction("main");
+  return Main ? Main : Program->getFunction("test");
 }
 
 Case Case::clone() const {

@@ -34,8 +34,8 @@ static bool applyEdit(Instruction &I, unsigned How) {
     return true;
   }
   // Addresses in the buffer stay, since they keep inputs and results apart.
-  if (I.isTerminator() ||
-      (isa<GetElementPtrInst>(I) && isa<Argument>(I.getOperand(0))))
+  if (I.isTerminator() || (How != Delete && isa<GetElementPtrInst>(I) &&
+                           isa<Argument>(I.getOperand(0))))
     return false;
   if (How == DropFlags) {
     bool HasFlags = I.hasPoisonGeneratingAnnotations();
@@ -95,13 +95,18 @@ void mvtkit::fuzz::reduce(Case &C, function_ref<bool(Case)> Fails) {
     Accept(std::move(Smaller));
   }
   for (bool Progress = true; std::exchange(Progress, false);) {
+    // Where the fault is in dead code, that has to go one step at a time.
+    Case Live = C.clone();
+    removeDeadCode(Live);
+    bool IsLive = Accept(std::move(Live));
     for (unsigned Index = C.Program->getInstructionCount(); Index--;) {
       for (unsigned How = 0; How != NumEdits; ++How) {
         Case Smaller = C.clone();
         Instruction *I = findInstruction(*Smaller.Program, Index);
         if (!I || !applyEdit(*I, How))
           continue;
-        removeDeadCode(Smaller);
+        if (IsLive)
+          removeDeadCode(Smaller);
         Progress |= Accept(std::move(Smaller));
       }
     }

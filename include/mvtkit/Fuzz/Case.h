@@ -10,7 +10,7 @@
 namespace mvtkit::fuzz {
 
 struct Case {
-  /// It is entered at the function `test` or, failing that, at `main`.
+  /// It is entered at the function `main` or, failing that, at `test`.
   std::unique_ptr<llvm::Module> Program;
   std::vector<Input> Inputs;
   unsigned VScale = 1;
