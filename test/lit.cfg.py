@@ -34,13 +34,5 @@ config.environment.update(config.toolchain, CMAKE_GENERATOR="Ninja")
 config.substitutions.append(("%{python}", shlex.quote(sys.executable)))
 if "Clang" in config.compiler_id:
     config.available_features.add("libfuzzer")
-
-# LLVM is not instrumented: it loads the sanitizer's runtime late, with the plugin,
-# and does not take back what our code marks in its allocators and containers.
 if "-fsanitize=" in config.toolchain["CXXFLAGS"]:
     config.available_features.add("sanitizers")
-    config.environment["ASAN_OPTIONS"] = (
-        "verify_asan_link_order=0:allow_user_poisoning=0:"
-        "detect_container_overflow=0:abort_on_error=1"
-    )
-    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
