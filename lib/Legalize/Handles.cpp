@@ -244,10 +244,13 @@ static bool repeatsSign(Val High, Val Low) {
                                        Low->Splat->isNegative();
   if (High->Known.Significant != 1)
     return false;
-  auto *Shift = dyn_cast<AShrOperator>(High.value());
-  const APInt *Amount = Shift ? getSplat(Shift->getOperand(1)) : nullptr;
-  return High.value() == Low.value() || (Amount && *Amount == Low.bits() - 1 &&
-                                         Shift->getOperand(0) == Low.value());
+  // High is all sign bits, and an arithmetic shift keeps the sign.
+  auto Origin = [](Val V) {
+    Value *X = V.value();
+    auto *Shift = dyn_cast<AShrOperator>(X);
+    return Shift && getSplat(Shift->getOperand(1)) ? Shift->getOperand(0) : X;
+  };
+  return Origin(High) == Low.value() || Origin(High) == Origin(Low);
 }
 
 unsigned Val::significantBits() const {

@@ -2,6 +2,7 @@
 
 #include "Walk.h"
 #include "Check.h"
+#include "Integer/Integer.h"
 #include "Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -103,6 +104,19 @@ Val Walk::getConstant(Constant *C) {
   return Expressions[C] = V;
 }
 
+/// Notes the bound that a constant puts on the result of the legal \p I.
+static void noteBound(Val Result, const BinaryOperator &I) {
+  auto *C = dyn_cast<ConstantInt>(I.getOperand(1));
+  if (!C)
+    return;
+  unsigned Bits = Result.bits(), Active = Bits;
+  if (I.getOpcode() == Instruction::And || I.getOpcode() == Instruction::URem)
+    Active = C->getValue().getActiveBits();
+  else if (I.getOpcode() == Instruction::LShr)
+    Active -= C->getLimitedValue(Bits);
+  Result->Known = {Active, std::min(Active + 1, Bits)};
+}
+
 Val Walk::get(Value *V) {
   if (auto *C = dyn_cast<Constant>(V))
     return getConstant(C);
@@ -113,7 +127,10 @@ Val Walk::get(Value *V) {
   // The result of a callbr has no one place where it could be taken apart.
   if (!S.isLeaf() || S.IR != V->getType())
     return unglue(S, V);
-  return It->second = B.leaf(S, V);
+  Val Leaf = It->second = B.leaf(S, V);
+  if (auto *I = dyn_cast<BinaryOperator>(V))
+    noteBound(Leaf, *I);
+  return Leaf;
 }
 
 static void nameParts(Value &Old, Val V, unsigned &Number) {
@@ -221,6 +238,28 @@ void Walk::visit(Instruction &I) {
   B.settleSlots();
 }
 
+/// The extension that the block of \p Phi would give it anyway. It costs no
+/// more on the incoming edges, and many values arrive with it.
+static Extension chooseExtension(PHINode &Phi, const Shape &S) {
+  if (S.K != Shape::Limbs || S.numLimbs() != 1 || S.isVector())
+    return Extension::Any;
+  Extension Kind = Extension::Any;
+  for (User *U : Phi.users())
+    if (auto *I = cast<Instruction>(U);
+        I->getParent() == Phi.getParent() &&
+        isa<ZExtInst, SExtInst, ICmpInst, MinMaxIntrinsic>(I) &&
+        Kind != Extension::Sign)
+      Kind = getInfo(getOp(*I)).Extension;
+  return Kind != Extension::Any &&
+                 all_of(Phi.blocks(),
+                        [](BasicBlock *From) {
+                          return isa_and_nonnull<BranchInst, SwitchInst>(
+                              From->getTerminator());
+                        })
+             ? Kind
+             : Extension::Any;
+}
+
 void Walk::visitPhis(ArrayRef<Instruction *> Block) {
   SmallVector<Val, 8> Parts;
   SmallVector<PHINode *, 8> Split;
@@ -230,14 +269,20 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
     if (!Owner.admits(B, Phi->getType()))
       return;
     Val V;
+    Extension Kind = Extension::Any;
     if (!B.Rules.allows(Phi->getType())) {
       B.moveTo(Phi->getIterator());
       B.Location = Phi->getDebugLoc();
       V = B.phi(B.shape(Phi->getType()), Phi->getNumIncomingValues());
+      Kind = chooseExtension(*Phi, V.shape());
+      if (Kind == Extension::Zero)
+        V[0]->Known = {V.bits(), V.bits() + 1};
+      else if (Kind == Extension::Sign)
+        V[0]->Known.Significant = V.bits();
       Parts.push_back(V);
       Split.push_back(Phi);
     }
-    Phis.push_back({Phi, V});
+    Phis.push_back({Phi, V, Kind});
   }
   if (any_of(Parts, [](Val V) { return V.shape().hasSlots(); })) {
     BasicBlock *BB = Block[0]->getParent();
@@ -264,8 +309,10 @@ void Walk::fillPhis() {
   DenseMap<Value *, ArrayRef<Val>> Flattened;
   SmallVector<Val, 8> Leaves;
   Instruction *EntryEnd = nullptr;
-  for (auto [Phi, Parts] : Phis) {
+  for (auto [Phi, Parts, Kind] : Phis) {
     Owner.Current = Phi;
+    // Edges from one block must bring one value.
+    SmallDenseMap<BasicBlock *, Val> Extended;
     for (unsigned I = 0; I != Phi->getNumIncomingValues() && !Owner.failed();
          ++I) {
       Value *In = Phi->getIncomingValue(I);
@@ -286,8 +333,17 @@ void Walk::fillPhis() {
         B.rejoin();
         Known = B.keep(Leaves);
       }
-      if (Parts)
-        B.addIncoming(Parts, Known, Phi->getIncomingBlock(I));
+      BasicBlock *From = Phi->getIncomingBlock(I);
+      if (Kind != Extension::Any) {
+        Val &V = Extended[From];
+        if (!V) {
+          B.moveTo(From->getTerminator()->getIterator());
+          B.Location = From->getTerminator()->getDebugLoc();
+          V = extendInRegister(Known[0], Parts.bits(), Kind);
+        }
+        B.addIncoming(Parts, V, From);
+      } else if (Parts)
+        B.addIncoming(Parts, Known, From);
       else
         Phi->setIncomingValue(I, Known[0].value());
     }

@@ -77,7 +77,13 @@ private:
   llvm::DenseMap<llvm::Value *, Val> Values;
   /// The constant expressions of the instruction at hand.
   llvm::SmallDenseMap<llvm::Constant *, Val> Expressions;
-  llvm::SmallVector<std::pair<llvm::PHINode *, Val>, 0> Phis;
+  struct PendingPhi {
+    llvm::PHINode *Phi;
+    Val Parts;
+    /// What each incoming value must have in its spare bits.
+    Extension Kind;
+  };
+  llvm::SmallVector<PendingPhi, 0> Phis;
   llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
   /// For each value with slots that is used only in its block, the uses to
   /// come.

@@ -1,7 +1,11 @@
 //===- Bits.cpp - Count and reorder bits ----------------------------------===//
 
 #include "Integer/Integer.h"
+#include "Module.h"
 #include "Vector/Vector.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include <bitset>
 
 using namespace llvm;
 using namespace mvtkit;
@@ -52,12 +56,54 @@ static Val countOnes(Val X) {
   return X & 0xff;
 }
 
+/// Whether lookUpPower() is the quickest way to count zeros in an \p S.
+static bool countsByTable(const Shape &S) {
+  Builder &B = S.B;
+  return S.isLeaf() && !S.isVector() && (S.Bits == 32 || S.Bits == 64) &&
+         B.has(Op::mul, S) && !B.can(Op::ctpop, S) && !B.can(Op::ctlz, S) &&
+         findCarrier(Op::load, B.integer(8), Align(1));
+}
+
+/// Maps \p Power, which is 2 to the K and not poison, to \p Answer of K; zero
+/// counts as K = the width. Shifted left by each K, a de Bruijn sequence has
+/// different bits at its top, and they index a table.
+static Val lookUpPower(Val Power, function_ref<unsigned(unsigned)> Answer) {
+  const Shape &S = Power.shape();
+  Builder &B = S.B;
+  unsigned Window = Log2_32(S.Bits);
+  // After a window of zeros, append a one wherever that makes a new window.
+  APInt Sequence(S.Bits, 0);
+  std::bitset<64> Seen;
+  for (unsigned I = Window; I != S.Bits; ++I) {
+    Sequence <<= 1;
+    Sequence.setBitVal(0,
+                       !Seen[Sequence.extractBitsAsZExtValue(Window, 0) | 1]);
+    Seen.set(Sequence.extractBitsAsZExtValue(Window, 0));
+  }
+  // One more bit than a window tells zero from the sequence itself.
+  unsigned Shift = S.Bits - Window - 1;
+  SmallVector<uint8_t, 128> Table(2 * S.Bits);
+  for (unsigned K = 0; K <= S.Bits; ++K)
+    Table[(Sequence << K).lshr(Shift).getZExtValue()] = Answer(K);
+  Access Entries =
+      B.Owner.constantData(B, ConstantDataArray::get(B.M.getContext(), Table));
+  Entries.Base = advance(Entries.Base, Power * Sequence >> Shift, 1);
+  Entries.Alignment = Align(1);
+  Val Count = zext(load(B.integer(8), Entries), S);
+  Count->Known = {Window + 1, Window + 2};
+  Count->Pinned = true;
+  return Count;
+}
+
 static Val countLeading(Val X) {
   const Shape &S = X.shape();
-  if (S.isVector() || S.B.can(Op::ctpop, S)) {
+  bool ByTable = countsByTable(S);
+  if (ByTable || S.isVector() || S.B.can(Op::ctpop, S)) {
+    X = ByTable ? freeze(X) : X;
     for (unsigned Step = 1; Step < S.Bits; Step *= 2)
       X = X | X >> Step;
-    return S.B.op(Op::ctpop, ~X);
+    return ByTable ? lookUpPower(X + 1, [&](unsigned K) { return S.Bits - K; })
+                   : S.B.op(Op::ctpop, ~X);
   }
   // A binary search that shifts the leading zeros out.
   Val Count = S.B.constant(S, 0), Rest = X;
@@ -107,6 +153,10 @@ Val lowering::expandBits(Op O, Val X) {
   case Op::ctlz:
     return countLeading(X);
   case Op::cttz: {
+    if (countsByTable(S)) {
+      X = freeze(X);
+      return lookUpPower(X & -X, [](unsigned K) { return K; });
+    }
     Val Below = X - 1;
     Below = Below & ~X;
     if (B.can(Op::ctlz, S) && !B.can(Op::ctpop, S))

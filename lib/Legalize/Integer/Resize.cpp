@@ -33,6 +33,21 @@ Val lowering::extendInRegister(Val X, unsigned Bits, Extension Kind) {
   return Memo.Extended = Result;
 }
 
+/// Sign-extends the load that \p A came from in place of \p A, or returns null.
+static Val signExtendLoad(Val A) {
+  auto *Extension = dyn_cast<ZExtInst>(A[0].value());
+  auto *Load =
+      Extension ? dyn_cast<LoadInst>(Extension->getOperand(0)) : nullptr;
+  const Shape &S = A[0].shape();
+  if (!Load || !Load->isSimple() || !Load->getType()->isIntegerTy(A.bits()) ||
+      S.B.shape(Load->getType()).isLeaf() || !S.B.has(Op::sext, S))
+    return {};
+  Val Result = S.B.leaf(S, S.B.insert(new SExtInst(Load, S.IR)));
+  Result->Known.Significant = A.bits();
+  Result->Pinned = A[0]->Pinned;
+  return Result;
+}
+
 static Val resizeByLanes(Val A, const Shape &To, Extension Kind) {
   return byLanes(A, To, [&](ArrayRef<Val> Lane, const Shape &S) {
     return resize(Lane[0], S, Kind);
@@ -103,11 +118,14 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
   unsigned Have = From.numLimbs(), Want = To.numLimbs();
   if (To.K == Shape::Memory && Want <= Have && Kind == Extension::Any)
     return B.leaf(To, slotOf(A).value());
-  if (Have == 1 && Want == 1)
-    return B.compose(
-        To,
-        resizeRegister(A.isLeaf() ? A : extendInRegister(A[0], From.Bits, Kind),
-                       To.limb(), Kind));
+  if (Have == 1 && Want == 1) {
+    Val Register = A.isLeaf()                ? A
+                   : Kind == Extension::Sign ? signExtendLoad(A)
+                                             : Val();
+    if (!Register)
+      Register = extendInRegister(A[0], From.Bits, Kind);
+    return B.compose(To, resizeRegister(Register, To.limb(), Kind));
+  }
 
   // Only the widest register makes several limbs, so a change of register
   // concerns the lowest limb alone.
