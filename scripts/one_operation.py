@@ -148,6 +148,10 @@ def define_instructions() -> None:
     define("fptosi fptoui", "", "I", "$ F %F to I")
     define("bitcast", "", "B", "$ T %T to B")
     define("ptrtoint", "int scalar", "T", "$ P %p0 to T")
+    define("inttoptr", "int scalar", "P", "$ T %T to P")
+    define("getelementptr", "int scalar", "P", "$ [3 x i32], P %p1, T %T")
+    arm = "\nb:\n  store i8 1, P %p2\n  br label %c\nc:"
+    define("switch", "int scalar", "", "$ T %T, label %c [T 1, label %b]" + arm)
     define("extractelement", "vector", "E", "$ T %T, i32 %S")
     define("insertelement", "vector", "T", "$ T %T, E %E, i32 %S")
     define("shufflevector", "vector", "T", "$ T %T, T %T, L X")
@@ -193,7 +197,9 @@ def define_scalar_intrinsics() -> None:
     fixed = each("*.fix *.fix.sat", "smul umul sdiv udiv")
     define(fixed, "int wide", "T", "(T %T, T %T, i32 5)")
     define("memcpy memmove", "int scalar", "", "(P %out, P %p1, T %T, i1 false)")
-    define("memset", "int scalar", "", "(P %out, i8 7, T %T, i1 false)")
+    define("memcpy.inline", "int scalar", "", "(P %out, P %p1, T %T, i1 false)")
+    define("experimental.memset.pattern", "fixed", "", "(P %out, T %T, i32 %S, i1 0)")
+    define("memset memset.inline", "int scalar", "", "(P %out, i8 7, T %T, i1 false)")
 
     unary = f"{ROUNDING} trunc rint nearbyint fabs sqrt canonicalize arithmetic.fence"
     define(unary, "float", "T", "(T %T)")
@@ -229,6 +235,19 @@ def define_vector_intrinsics() -> None:
     define("vector.extract", "vector", "T", "(D %D, i64 0)")
     define("vector.interleave2", "vector", "D", "(T %T, T %T)")
     define("vector.deinterleave2", "vector", "TT", "(D %D)")
+    define("vector.interleave3", "vector", "Q", "(T %T, T %T, T %T)")
+    define("vector.deinterleave3", "vector", "TTT", "(Q %Q)")
+    define("matrix.transpose", "vector fixed", "D", "(D %D, i32 K, i32 2)")
+    product = "(D %D, U %U, i32 K, i32 2, i32 1)"
+    define("matrix.multiply", "vector fixed", "T", product)
+    define("vscale", "int scalar", "T", "()")
+    length = "(T %T, i32 4, i1 true)"
+    define("experimental.get.vector.length", "int scalar", "S", length)
+    masks = each("loop.dependence.*.mask", "raw war")
+    define(masks, "vector flat", "M", "(P %p0, P %p1, i64 4)")
+    define("experimental.vector.match", "int vector", "M", "(T %T, U %U, M %M)")
+    histograms = each("experimental.vector.histogram.*", "add uadd.sat umax umin")
+    define(histograms, "int vector", "", "(A %A, E %E, M %M)")
     define("get.active.lane.mask", "int vector", "M", "(E %E, E %E)")
     define("experimental.vector.compress", "vector", "T", "(T %T, M %M, T %T)")
     define("experimental.cttz.elts", "int vector", "S", "(T %T, i1 false)")
@@ -264,6 +283,10 @@ def define_forms() -> None:
     vp("fptrunc", "float wide", "N", "T %T")
     vp("sitofp uitofp", "", "F", "I %I")
     vp("fptosi fptoui", "", "I", "F %F")
+    vp("lrint llrint", "float", "I", "T %T")
+    vp("is.fpclass", "float", "M", "T %T, i32 411")
+    vp("cttz.elts", "int", "S", "T %T, i1 false")
+    vp("load.ff", "", "TS", "P %p3")
     vp("load", "", "T", "P %p3")
     vp("store", "", "", "T %T, P %out")
     vp("gather", "", "T", "A %A")
@@ -272,6 +295,12 @@ def define_forms() -> None:
     vp(each("reduce.*", f"fadd fmul {FLOAT_REDUCTIONS}"), "float", "E", "E %E, T %T")
     define("vp.select vp.merge", "vector", "T", "(M %M, T %T, T %T, i32 %S)")
     define("experimental.vp.reverse", "vector", "T", f"(T %T, {VP}")
+
+    splice = "(T %T, T %T, i32 0, M %M, i32 %S, i32 %S)"
+    define("experimental.vp.splice", "vector", "T", splice)
+    define("experimental.vp.strided.load", "vector", "T", f"(P %p3, i32 %S, {VP}")
+    strided = f"(T %T, P %out, i32 %S, {VP}"
+    define("experimental.vp.strided.store", "vector", "", strided)
 
     def strict(
         names: str, needs: str, result: str, rest: str, refusable: bool = False
@@ -287,6 +316,10 @@ def define_forms() -> None:
     strict("fcmp fcmps", "float", "M", f'T %T, T %T, metadata !"olt", {EXCEPT}')
     strict("sitofp uitofp", "", "F", f"I %I, {ROUND}")
     strict("fptosi fptoui", "", "I", f"F %F, {EXCEPT}")
+    strict("lrint llrint", "float scalar", "I", f"T %T, {ROUND}")
+    strict("lround llround", "float scalar", "I", f"T %T, {EXCEPT}")
+    strict("ldexp", "float", "T", f"T %T, L %L, {ROUND}")
+    strict("powi", "float", "T", f"T %T, i32 %S, {ROUND}")
     strict("fptrunc", "float wide", "N", f"T %T, {ROUND}")
     strict("fpext", "float widens", "W", f"T %T, {EXCEPT}")
     strict(TRANSCENDENTAL, "float", "T", f"T %T, {ROUND}", True)
@@ -317,6 +350,9 @@ def letters(t: Type, pointer: str) -> dict[str, str]:
         "N": t.of("f32" if is_float else "i8"),
         "W": t.of("f64" if is_float else f"i{2 * t.bits}"),
         "D": replace(t, lanes=2 * t.lanes),
+        "Q": replace(t, lanes=3 * t.lanes),
+        "U": Type(t.element, 2),
+        "K": t.lanes,
         "B": t.reinterpreted(),
         "Z": t.bits // 8,
         "P": pointer,
@@ -362,7 +398,9 @@ class Case:
         body.append(f"%r = {line}" if results else line)
         if len(results) == 1:
             body.append(f"store {results} %r, P %out")
-        for n, place in enumerate(["%out", "%p2"] if results[1:] else []):
+        for n, place in enumerate(
+            ["%out", "%p2", "%p1"][: len(results)] if results[1:] else []
+        ):
             body.append(f"%r{n} = extractvalue {{{', '.join(results)}}} %r, {n}")
             body.append(f"store {results[n]} %r{n}, P {place}")
         text = (

@@ -13,8 +13,13 @@ def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
     // Only a whole predicate register can be loaded or stored.
     Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
     // It selects these only with their C result type.
-    Expand<[llrint, llround], [i32]>,
+    Expand<[llrint, llround, constrained_llrint, constrained_llround], [i32]>,
     // It has neither an instruction nor a routine for this.
     Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
+    // It cannot select the rounding that these end in.
+    Expand<[constrained_sitofp, constrained_uitofp], [v4bf16, v8bf16]>,
+    // Nothing selects these.
+    Expand<[canonicalize], !listconcat(ScalableFloats, ScalableBFloats)>,
+    Expand<[frem, fma, sin, cos, pow], ScalableBFloats>,
   ];
 }

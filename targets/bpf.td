@@ -9,7 +9,7 @@ def BPF : DerivedTarget<"bpf", LlvmBpfTable> {
   let MaxArgumentRegisters = 5;
   let MaxReturnRegisters = 1;
   // The stack has 512 bytes, and LLVM interleaves the lanes of inline code.
-  let MaxInlineLanes = 4;
+  let MaxInlineLanes = 1;
   let AtomicWidths = [32, 64];
   let HasAtomicLoadStore = false;
   let Rules = [

@@ -6,5 +6,7 @@ def X86_64 : DerivedTarget<"x86-64", LlvmX8664Table> {
   let Rules = [
     // It selects these only with their C result type.
     Expand<[llrint], [i8, i16, i32]>,
+    // Nothing selects it.
+    Expand<[canonicalize], [v8f16]>,
   ];
 }

@@ -181,6 +181,10 @@ public:
 
   llvm::Function &function() const { return *F; }
   llvm::BasicBlock *block() const { return Block; }
+  /// The instructions of that block up to where the next is inserted.
+  llvm::iterator_range<llvm::BasicBlock::iterator> before() const {
+    return {Block->begin(), Position};
+  }
   llvm::BasicBlock *newBlock();
   /// Inserts before \p Position from now on.
   void moveTo(llvm::BasicBlock::iterator Position);

@@ -2,8 +2,6 @@
 
 #include "Integer/Integer.h"
 #include "Vector/Vector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -65,42 +63,6 @@ static Val lowerSelect(Val C, Val A, Val B) {
   return Build.compose(S, Members);
 }
 
-/// Whether \p O on \p S falls under the table's MaxInlineLanes. With a third
-/// operand or a second result, calls would keep more alive than they save.
-static bool callsForEachLane(Op O, const Shape &S, const Shape &Result) {
-  unsigned Limit = S.B.T.getMaxInlineLanes();
-  return Limit && Result.isVector() && O != Op::fshl && O != Op::fshr &&
-         S.isVector() && S.Lanes > Limit && unrolls(S) &&
-         getInfo(O).Kind == OpKind::Integer && !S.isCondition() &&
-         !slicesOf(S)[0].S->isVector() && S.element().numLimbs() == 1 &&
-         !S.B.can(O, S.element().limb());
-}
-
-static Val callForEachLane(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Builder &B = Result.B;
-  // The operands that are not vectors are literals, and come last.
-  size_t NumVectors =
-      count_if(Args, [](Val V) { return V.shape().isVector(); });
-  SmallVector<Constant *, 1> Literals;
-  std::string Name =
-      (getInfo(O).Name + ".lane." + Args[0].shape().element().Type.getName())
-          .str();
-  for (Val V : Args.drop_front(NumVectors)) {
-    Literals.push_back(cast<Constant>(V.value()));
-    Name += "." + utostr(cast<ConstantInt>(V.value())->getZExtValue());
-  }
-  Name += "." + Result.element().Type.getName();
-  return byLanes(Args, Result, [&](ArrayRef<Val> Lane, const Shape &S) {
-    return B.callHelper(Name, Lane.take_front(NumVectors), S,
-                        [O, Literals, &S](ArrayRef<Val> Params) {
-                          SmallVector<Val, 3> All(Params);
-                          for (Constant *C : Literals)
-                            All.push_back(S.B.immediate(C));
-                          return S.B.op(O, All, S);
-                        });
-  });
-}
-
 static bool isFloat(const Shape &S) {
   return (S.K == Shape::Aggregate ? S.member(0) : S).Type.isFloatingPoint();
 }
@@ -138,7 +100,8 @@ Val Builder::lower(Op O, ArrayRef<Val> Args, const Shape &Result) {
 
   bool Float = O != Op::select && (isFloat(Result) || isFloat(Args[0].shape()));
   bool Divides = Info.Padding == Neutral::One && !Float;
-  if (callsForEachLane(O, Args[0].shape(), Result))
+  // With two results, calls would keep more values alive than they save.
+  if (Result.isVector() && callsForEachLane(O, Args[0].shape()))
     return callForEachLane(O, Args, Result);
   if (Divides && Result.isVector() && !dividesSlices(O, Args[1]))
     return byLanes(O, Args, Result);

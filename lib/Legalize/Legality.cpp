@@ -92,8 +92,13 @@ bool Legality::allowsConversion(Op O, VT To, VT From) const {
   int FromRegister = T.getRegisterIndex(From);
   if (ToRegister >= 0 && FromRegister >= 0)
     return T.getAction(O, To, From) <= Action::Custom;
-  // A target converts floats to and from its integers, not its conditions.
+  // A target converts floats and pointers to and from its integers, not its
+  // conditions.
   if (O != Op::bitcast && (To.isFloatingPoint() || From.isFloatingPoint()))
+    return false;
+  if (To.isPointer() != From.isPointer() &&
+      (To.getScalarType() == VT::i1 || From.getScalarType() == VT::i1) &&
+      ToRegister < 0 && FromRegister < 0)
     return false;
   // Rules cannot name the side that is a condition or a pointer.
   int Register = std::max(ToRegister, FromRegister);

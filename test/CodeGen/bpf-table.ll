@@ -23,6 +23,18 @@ define i1 @lanes() {
   ret i1 %all
 }
 
+; A lane's load may wait for its call, but not past a store.
+@c = global <2 x i32> <i32 -8, i32 9>
+define i1 @order() {
+  %old = load <2 x i32>, ptr @c
+  store <2 x i32> <i32 2, i32 3>, ptr @c
+  %new = load <2 x i32>, ptr @c
+  %q = sdiv <2 x i32> %old, %new
+  %same = icmp eq <2 x i32> %q, <i32 -4, i32 3>
+  %all = call i1 @llvm.vector.reduce.and(<2 x i1> %same)
+  ret i1 %all
+}
+
 ; HasAtomicLoadStore
 ; CHECK-LABEL: define i1 @atomics(
 ; CHECK-NOT: atomic i32
@@ -41,6 +53,8 @@ define i32 @main() {
   %lanes = call i1 @lanes()
   %atomics = call i1 @atomics()
   %both = and i1 %lanes, %atomics
-  %status = select i1 %both, i32 0, i32 1
+  %order = call i1 @order()
+  %all = and i1 %both, %order
+  %status = select i1 %all, i32 0, i32 1
   ret i32 %status
 }

@@ -27,6 +27,10 @@ Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
 /// Applies \p Lane to one lane at a time.
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// Whether \p O on \p S falls under the table's MaxInlineLanes.
+bool callsForEachLane(Op O, const Shape &S);
+/// Like byLanes(), but through one helper function.
+Val callForEachLane(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 
 /// Whether \p S, or the integer that stands for it, is in Memory.
 bool isInMemory(const Shape &S);
