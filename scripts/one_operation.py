@@ -61,6 +61,7 @@ class Type:
             "scalable" if self.scalable else "fixed": True,
             "wide": self.bits > (32 if is_float else 8),
             "widens": self.bits < 64 or not is_float,
+            "single": self.bits >= 32,
             "several": self.lanes > 1,
             "pairs": self.bits % 16 == 0,
             "round": self.bits >= 8 and self.bits.bit_count() == 1,
@@ -146,6 +147,16 @@ def define_instructions() -> None:
     define("fpext", "float widens", "W", "$ T %T to W")
     define("sitofp uitofp", "", "F", "$ I %I to F")
     define("fptosi fptoui", "", "I", "$ F %F to I")
+    # The other pairs of types that a conversion can have.
+    define("fptrunc_f16", "float single", "H", "fptrunc T %T to H")
+    define("fptrunc_bf16", "float single", "G", "fptrunc T %T to G")
+    define("fpext_f128", "float widens", "O", "fpext T %T to O")
+    for s in "su":
+        for name, letter in ("i8", "Y"), ("i64", "J"):
+            define(
+                f"{s}itofp_{name}", "float", "T", f"{s}itofp {letter} %{letter} to T"
+            )
+            define(f"fpto{s}i_{name}", "float", letter, f"fpto{s}i T %T to {letter}")
     define("bitcast", "", "B", "$ T %T to B")
     define("ptrtoint", "int scalar", "T", "$ P %p0 to T")
     define("inttoptr", "int scalar", "P", "$ T %T to P")
@@ -350,6 +361,11 @@ def letters(t: Type, pointer: str) -> dict[str, str]:
         "N": t.of("f32" if is_float else "i8"),
         "W": t.of("f64" if is_float else f"i{2 * t.bits}"),
         "D": replace(t, lanes=2 * t.lanes),
+        "H": t.of("f16"),
+        "G": t.of("bf16"),
+        "O": t.of("f128"),
+        "Y": t.of("i8"),
+        "J": t.of("i64"),
         "Q": replace(t, lanes=3 * t.lanes),
         "U": Type(t.element, 2),
         "K": t.lanes,

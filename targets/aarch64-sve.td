@@ -20,6 +20,8 @@ def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
     Expand<[constrained_sitofp, constrained_uitofp], [v4bf16, v8bf16]>,
     // Nothing selects these.
     Expand<[canonicalize], !listconcat(ScalableFloats, ScalableBFloats)>,
-    Expand<[frem, fma, sin, cos, pow], ScalableBFloats>,
+    Expand<[frem, sin, cos, pow], ScalableBFloats>,
+    // It needs SVE2.
+    Expand<[fptrunc, constrained_fptrunc], [nxv2bf16], from = [nxv2f64]>,
   ];
 }
