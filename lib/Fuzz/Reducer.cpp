@@ -141,6 +141,7 @@ Target mvtkit::fuzz::reduce(const Target &T,
     return !errorToBool(Small->verify()) &&
            Fails(cantFail(Target::create(Small)));
   };
+  thin(Small->Preferences, *Small, StillFails);
   thin(Small->Rules, *Small, StillFails);
   std::vector<Rule> Rules = Small->Rules;
   std::vector<RegisterFile> Files = Small->Registers;
@@ -162,6 +163,8 @@ Target mvtkit::fuzz::reduce(const Target &T,
   Reset(&Table::AtomicWidths);
   Reset(&Table::HasUnalignedAccess);
   Reset(&Table::DefaultPreference);
+  Reset(&Table::HasAtomicLoadStore);
+  Reset(&Table::MaxInlineLanes);
   Reset(&Table::SplitSignatures);
   Reset(&Table::MaxArgumentRegisters);
   Reset(&Table::MaxReturnRegisters);

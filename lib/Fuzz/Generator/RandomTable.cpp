@@ -182,6 +182,8 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
   T->HasCLibrary = !Rng.oneIn(3);
   T->SplitSignatures = Rng.oneIn(2);
   T->HasUnalignedAccess = !Rng.oneIn(4);
+  T->HasAtomicLoadStore = !Rng.oneIn(6);
+  T->MaxInlineLanes = Rng.pick({0, 0, 0, 1, 4});
   T->AssumedVScale = Rng.pick({1, 1, 2, 4});
   T->DefaultPreference = VectorPreference(Rng.oneIn(2) ? 0 : Rng.below(5));
 
@@ -214,6 +216,19 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
       T->AtomicWidths = T->saveAll(ArrayRef(Widest).take_front(Rng.below(2)));
     }
   }
+  // Exceptions to the preference, on types beside the registers.
+  SmallVector<Preference> Preferences;
+  for (VT Type : Types) {
+    if (!Type.isFixedLengthVector() || !Rng.oneIn(4))
+      continue;
+    VT Element =
+        Rng.pick<VT>({VT::i8, VT::i32, VT::i128, Type.getScalarType()});
+    VT Near =
+        VT::getVectorVT(Element, Type.getVectorMinNumElements() + Rng.below(2));
+    Preferences.push_back(
+        {VectorPreference(Rng.below(5)), T->saveAll(ArrayRef(Near))});
+  }
+  T->Preferences = T->saveAll(Preferences);
   RegisterFile File{"R", T->saveAll(Types)};
   T->Registers = T->saveAll(ArrayRef(File));
   T->Rules = T->saveAll(Rules);

@@ -252,9 +252,10 @@ static Val multiplyByShortSigned(Val A, Val B) {
       (S.numLimbs() == 2 && hasMultiplier(S)))
     return {};
   A = pin(A);
-  Val Short = pin(resize(B, S.withBits(Limbs * Width)));
-  Val Product = A * zext(Short, S);
-  Val Sign = signFill(LimbArray(Short)[Limbs - 1]);
+  SmallVector<Val, 8> Short(map_range(B.members().take_front(Limbs), pin));
+  Val Sign = signFill(Short.back());
+  Short.resize(S.numLimbs(), S.B.constant(S.limb(), 0));
+  Val Product = A * S.B.compose(S, Short);
   SmallVector<Val, 8> Excess(Limbs, S.B.constant(S.limb(), 0));
   for (Val Limb : A.members().drop_back(Limbs))
     Excess.push_back(Limb & Sign);

@@ -98,8 +98,9 @@ static std::optional<Access> storeRegister(Val V) {
   Access Slot = temporary(S);
   if (findCarrier(Op::store, S, Slot.Alignment) &&
       findCarrier(Op::load, S, Slot.Alignment)) {
-    // Lanes that share a byte would share their poison.
-    store(S.Bits % 8 ? freeze(V) : V, Slot);
+    // Lanes that share a byte would share their poison, and so may any others
+    // once SROA has made the slot one integer.
+    store(freeze(V), Slot);
     return Slot;
   }
   S.B.fail(S,

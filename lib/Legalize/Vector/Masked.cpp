@@ -26,7 +26,8 @@ static bool forEachMaskedSlice(
                               : commonAlignment(A.Alignment,
                                                 M.First * (laneBits(S) / 8)))
             : nullptr);
-    if (!Carriers.back())
+    if (!Carriers.back() ||
+        (Scattered && !M.S->withElement(A.Base.shape().element()).isLeaf()))
       return false;
   }
   for (auto [M, Carrier] : zip(Members, Carriers)) {
