@@ -14,8 +14,9 @@ def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
     Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
     // It selects these only with their C result type.
     Expand<[llrint, llround, constrained_llrint, constrained_llround], [i32]>,
-    // It has neither an instruction nor a routine for this.
+    // It has neither an instruction nor a routine for these.
     Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
+    Expand<[fpext], [f128], from = [bf16]>,
     // It cannot select the rounding that these end in.
     Expand<[constrained_sitofp, constrained_uitofp], [v4bf16, v8bf16]>,
     // Nothing selects these.

@@ -6,6 +6,8 @@ def BPF : DerivedTarget<"bpf", LlvmBpfTable> {
   // The kernel links nothing into a program.
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
+  // The backend refuses any signature that does not fit these.
+  let SplitSignatures = true;
   let MaxArgumentRegisters = 5;
   let MaxReturnRegisters = 1;
   // The stack has 512 bytes, and LLVM interleaves the lanes of inline code.

@@ -58,3 +58,10 @@ define i32 @main() {
   %status = select i1 %all, i32 0, i32 1
   ret i32 %status
 }
+
+; Signatures fit five registers and one.
+; RUN: mvt legalize --target bpf %s -o - | llc -mtriple=bpfel -o /dev/null
+define i128 @wide(i128 %a, i128 %b, i128 %c) {
+  %r = xor i128 %a, %c
+  ret i128 %r
+}
