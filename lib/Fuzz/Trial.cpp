@@ -94,6 +94,7 @@ bool Trial::verify(Verdict::Kind IfInvalid) {
 bool Trial::runReference() {
   EvaluatorOptions Options;
   Options.Reference = true;
+  Options.MaxSteps /= 10;
   Options.VScale = C.VScale;
   Evaluator Reference(M, Options);
   for (const Input &In : C.Inputs) {

@@ -114,7 +114,7 @@ struct EvaluatorOptions {
   /// An access may cover the rest of each aligned word of this size in which
   /// the object has a byte.
   unsigned WordBytes = 1;
-  uint64_t MaxSteps = 200'000'000;
+  uint64_t MaxSteps = 2'000'000'000;
   uint64_t Seed = 0;
   /// If not zero, a library routine with more parts than this gets, as its last
   /// argument, the address of a structure that holds the rest.

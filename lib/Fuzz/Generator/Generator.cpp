@@ -275,8 +275,19 @@ void ProgramBuilder::addOperation(Type *Preferred) {
   // The type comes first, lest the rare types be tried only when they must be.
   for (unsigned Try = 0; Try != 20; ++Try) {
     Type *Ty = Preferred && !Try ? Preferred : pickKeyType();
+    // A long vector costs the time of many cases, most of all where each lane
+    // takes a loop.
+    uint64_t Words = Ty->isVectorTy() ? divideCeil(Ty->getScalarSizeInBits(),
+                                                   Pick.WordBits) *
+                                            Pick.countLanes(Ty)
+                                      : 0;
+    if (Words > 16 && Rng.below(Words) >= 16)
+      continue;
     for (unsigned Draw = 0; Draw != 8; ++Draw) {
       Op O = Rng.pick(Weighted);
+      if (Words > 4 && (O == Op::clmul || getInfo(O).Padding == Neutral::One) &&
+          Rng.below(Words) >= 4)
+        continue;
       if (Value *V = tryOperation(O, Ty)) {
         C.Operations.emplace_back(O, TypeMap::getVT(Ty));
         if (!V->getType()->isVoidTy())
