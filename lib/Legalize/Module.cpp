@@ -225,8 +225,8 @@ Expected<bool> ModuleLegalizer::run() {
     }
   if (Error)
     return make_error<LegalizeError>(std::move(*Error));
-  if (ReadsWhatItWrites)
-    allowReadsOfWrittenMemory(M);
+  if (ReadsWhatItWrites || WritesWhatItReads)
+    relaxMemoryAttributes(M, WritesWhatItReads);
   if (Widest > 1)
     padVariables(M, Widest);
   if (!Changed)

@@ -56,6 +56,8 @@ public:
   /// Some store now reads the bytes around it, or those that it writes.
   void noteReadsWhatItWrites() { ReadsWhatItWrites = true; }
 
+  /// Some load is now a cmpxchg.
+  void noteWritesWhatItReads() { WritesWhatItReads = true; }
   /// Some access now covers the whole word around it.
   void noteWordAccess(llvm::Align Word) { Widest = std::max(Widest, Word); }
 
@@ -79,7 +81,7 @@ private:
   std::deque<Job> Jobs;
   llvm::Function *CurrentFunction = nullptr;
   std::optional<Finding> Error;
-  bool ReadsWhatItWrites = false;
+  bool ReadsWhatItWrites = false, WritesWhatItReads = false;
   llvm::Align Widest;
 };
 
@@ -93,9 +95,9 @@ void describeHelper(llvm::Function &Helper);
 /// a backend would make a multiply or a division that the table lacks.
 void hideInductionSteps(llvm::Function &Fn, const Builder &B);
 
-/// Removes the promises that memory is only written, and that accesses through
-/// two pointers never meet.
-void allowReadsOfWrittenMemory(llvm::Module &M);
+/// Removes the promises that memory is only written, that accesses through two
+/// pointers never meet and, with \p LoadsWrite, that memory is only read.
+void relaxMemoryAttributes(llvm::Module &M, bool LoadsWrite);
 /// Aligns and pads variables, so that a word that holds a part of one holds
 /// nothing else.
 void padVariables(llvm::Module &M, llvm::Align Word);

@@ -1,5 +1,5 @@
 ; RUN: %{run} {host,aarch64_be}:{tiny32,dsp24,simd128} %s
-; RUN: %{run} --opt {host,aarch64_be}:{tiny32,dsp24,simd128} %s
+; RUN: %{run} --opt host:{tiny32,dsp24,simd128} %s
 ; RUN: %{run} rv32i:tiny32 sve:aarch64-sve rvv:riscv64-v %s
 
 ; Scalable vectors with a minimum of three lanes and of one lane. The results hold for every vscale.

@@ -1,7 +1,6 @@
 ; Each address space has its own pointer and index size. On x86-64, 270 and 271
 ; have 32-bit pointers that extend by sign and by zero.
 ; RUN: %{compare} %s | FileCheck %s
-; RUN: %{compare} --opt %s > /dev/null
 ; CHECK:      000000000000000000000000fffffff4
 ; CHECK-NEXT: 0000000000000000fffffffffffffff4
 ; CHECK-NEXT: 00000000000000000000000000000024

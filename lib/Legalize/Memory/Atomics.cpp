@@ -330,6 +330,10 @@ Val Request::on(const Atom &A) const {
     return pair(Try.Seen, Try.Wrote);
   }
   AtomicOrdering Strong = atLeastRelaxed(Order);
+  if (O == Op::load && !A.has(O))
+    A.B.Owner.noteWritesWhatItReads();
+  else if (O == Op::store && !A.has(O))
+    A.B.Owner.noteReadsWhatItWrites();
   Val Old;
   if (A.has(O))
     Old = A.access(O, Operand ? reinterpret(Operand, A.S) : Val(), Order);

@@ -14,13 +14,14 @@
 using namespace llvm;
 using namespace mvtkit;
 
-void lowering::allowReadsOfWrittenMemory(Module &M) {
+void lowering::relaxMemoryAttributes(Module &M, bool LoadsWrite) {
   LLVMContext &Context = M.getContext();
   auto Relax = [&](auto &Holder, unsigned NumArgs) {
     AttributeList Attrs = Holder.getAttributes();
     MemoryEffects Effects = Attrs.getMemoryEffects();
     for (IRMemLocation Where : MemoryEffects::locations())
-      if (isModSet(Effects.getModRef(Where)))
+      if (ModRefInfo Kind = Effects.getModRef(Where);
+          isModSet(Kind) || (LoadsWrite && isRefSet(Kind)))
         Effects = Effects.getWithModRef(Where, ModRefInfo::ModRef);
     if (Attrs.hasFnAttr(Attribute::Memory))
       Attrs = Attrs.addFnAttribute(
@@ -29,6 +30,8 @@ void lowering::allowReadsOfWrittenMemory(Module &M) {
       Attrs = Attrs.removeParamAttribute(Context, I, Attribute::WriteOnly)
                   .removeParamAttribute(Context, I, Attribute::Initializes)
                   .removeParamAttribute(Context, I, Attribute::NoAlias);
+    for (unsigned I = 0; LoadsWrite && I != NumArgs; ++I)
+      Attrs = Attrs.removeParamAttribute(Context, I, Attribute::ReadOnly);
     Holder.setAttributes(Attrs);
   };
   for (Function &Fn : M) {

@@ -12,7 +12,7 @@ FLOAT = "fadd fsub fmax fmin fmaximum fminimum"
 START = 0x3C01B9A1_41F2C5D3_C0123456_3F80BE77
 
 print("declare void @show(i128)\n@cell = global i128 0, align 16")
-tests = []
+tests: list[tuple[str, int]] = []
 for name in sys.argv[1:]:
     bits = BITS.get(name) or int(name[1:])
     word = f"i{bits}"
