@@ -144,8 +144,20 @@ static Val inheritOdds(const Instruction &Select, Val V) {
   return V;
 }
 
-/// Performs \p O, making use of what the flags of \p I promise.
-static Val computeWithFlags(Instruction &I, Op O, ArrayRef<Val> Args,
+/// Whether the users of \p I look at no more than its lowest \p Bits.
+static bool needsOnlyLowBits(const Instruction &I, unsigned Bits) {
+  return all_of(I.users(), [&](const User *U) {
+    if (isa<TruncInst>(U))
+      return U->getType()->getScalarSizeInBits() <= Bits;
+    auto *Mask = cast<Instruction>(U)->getOpcode() == Instruction::And
+                     ? dyn_cast<ConstantInt>(U->getOperand(1))
+                     : nullptr;
+    return Mask && Mask->getValue().isIntN(Bits);
+  });
+}
+
+/// Performs \p O, making use of the flags and the users of \p I.
+static Val computeInContext(Instruction &I, Op O, ArrayRef<Val> Args,
                             const Shape &Result) {
   Builder &B = Result.B;
   if (Result.K > Shape::Limbs)
@@ -156,6 +168,13 @@ static Val computeWithFlags(Instruction &I, Op O, ArrayRef<Val> Args,
     if (std::optional<APInt> D = Args[1].constant();
         I.isExact() && D && !D->isZero() && Result.numLimbs() <= 2)
       return divideExactly(O, Args[0], *D);
+    break;
+  case Op::lshr:
+  case Op::ashr:
+    if (std::optional<APInt> Amount = Args[1].constant();
+        Amount && Amount->ult(Result.Bits) && Result.numLimbs() > 1 &&
+        needsOnlyLowBits(I, Result.limb().Bits))
+      return shiftForLowLimb(O, Args[0], Amount->getZExtValue());
     break;
   case Op::add:
   case Op::sub:
@@ -217,7 +236,7 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
     if (O == Op::select)
       return inheritOdds(I, B.op(O, Args, Result));
     return O == Op::ptrmask ? maskPointer(Args[0], Args[1])
-                            : computeWithFlags(I, O, Args, Result);
+                            : computeInContext(I, O, Args, Result);
   }
 
   if (I.isAtomic() && !Call)

@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace mvtkit;
 
 /// Values of more parts than these live in memory and are worked on by loops.
-constexpr uint64_t MaxLimbs = 32, MaxVectorParts = 64, MaxFields = 64;
+constexpr uint64_t MaxLimbs = 64, MaxVectorParts = 128, MaxFields = 64;
 
 static VT typeOf(const Value *V) { return TypeMap::getVT(V->getType()); }
 

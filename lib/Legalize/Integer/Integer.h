@@ -79,6 +79,9 @@ Val extendInRegister(Val X, unsigned Bits, Extension Kind);
 Val funnel(bool Left, Val High, Val Low, Val Amount);
 /// Likewise for values of several limbs, with no spare bits.
 Val funnelLimbs(bool Left, Val High, Val Low, Val Amount);
+/// Shifts limbs in registers to the right, where only the lowest limb of the
+/// result will be used. That uses each limb once, and so pins none.
+Val shiftForLowLimb(Op O, Val X, unsigned Amount);
 /// ctlz or cttz, which may give poison for zero if \p NonZero.
 Val countZeros(Op O, Val X, bool NonZero = false);
 /// A cheap integer, with the lanes of \p S, that holds 0 to the width of \p S.

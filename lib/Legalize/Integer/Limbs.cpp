@@ -109,6 +109,21 @@ static Halves subtractWithBorrow(Val A, Val B) {
   return {A - B, zext(ult(A, B), A.shape())};
 }
 
+/// Backends find a chain of carries only where it is merged as conditions.
+static Val eitherCarry(Val A, Val B) {
+  const Shape &S = A.shape(), &Condition = S.condition();
+  auto *X = dyn_cast<ZExtInst>(A.value()), *Y = dyn_cast<ZExtInst>(B.value());
+  if (!X || !Y || !isa<ExtractValueInst>(X->getOperand(0)) ||
+      X->getSrcTy() != Condition.IR || Y->getSrcTy() != Condition.IR ||
+      !S.B.has(Op::or_, Condition))
+    return A | B;
+  Val Either = zext(S.B.leaf(Condition, X->getOperand(0)) |
+                        S.B.leaf(Condition, Y->getOperand(0)),
+                    S);
+  Either->Pinned = A->Pinned && B->Pinned;
+  return Either;
+}
+
 static Val addOrSubtract(Op O, Val X, Val Y) {
   const Shape &S = X.shape();
   // Limbs of zero cost less than limbs of all ones.
@@ -131,7 +146,7 @@ static Val addOrSubtract(Op O, Val X, Val Y) {
     }
     Halves First = Step(A[I], B[I]);
     Halves Second = Step(First.Low, Carry);
-    Carry = First.High | Second.High;
+    Carry = eitherCarry(First.High, Second.High);
     return Second.Low;
   };
   return generate(S, Limb, &Carry);
@@ -309,6 +324,19 @@ static Val shiftLimbs(Op O, Val X, Val Amount) {
   if (Left)
     std::reverse(Limbs.begin(), Limbs.end());
   return B.compose(S, Limbs);
+}
+
+Val lowering::shiftForLowLimb(Op O, Val X, unsigned Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  unsigned N = S.numLimbs(), First = Amount / Limb.Bits;
+  // The other limbs are there for debug information.
+  SmallVector<Val, 8> Limbs(shift(O, X, Amount).members());
+  X = resize(X, S.withBits(N * Limb.Bits), getInfo(O).Extension);
+  Amount %= Limb.Bits;
+  Limbs[0] = First + 1 == N ? shift(O, X[First], Amount)
+                            : funnel(false, X[First + 1], X[First],
+                                     S.B.constant(Limb, Amount));
+  return S.B.compose(S, Limbs);
 }
 
 Val lowering::funnelLimbs(bool Left, Val High, Val Low, Val Amount) {

@@ -141,5 +141,8 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
     Fill = signFill(Top = pin(Top));
   Out.set(Kept, Top);
   Out.fill(Kept + 1, Want - Kept - 1, [&](Index) { return Fill; });
-  return Out.finish(To);
+  Val Result = Out.finish(To);
+  if (To.K == Shape::Memory && Kind == Extension::Zero)
+    Result->Known.Active = A.activeBits();
+  return Result;
 }
