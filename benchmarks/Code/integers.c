@@ -8,12 +8,11 @@ enum { Count = 32, Rounds = 10 };
 static Unsigned A[Count], B[Count];
 static unsigned Amounts[Count];
 
-/// A value with at most \p Bits bits.
-static Unsigned drawWide(unsigned Bits) {
+static Unsigned drawWide(void) {
   Unsigned X = 0;
   for (unsigned I = 0; I < BITS; I += 16)
     X = X << 16 | (draw() & 0xffff);
-  return X >> (BITS - Bits);
+  return X;
 }
 
 /// Sums, logic, shifts of both kinds, and compares.
@@ -48,8 +47,8 @@ static void digits(int I) {
 
 int main(void) {
   for (int I = 0; I != Count; ++I) {
-    A[I] = drawWide(BITS);
-    B[I] = drawWide(BITS);
+    A[I] = drawWide();
+    B[I] = drawWide();
     Amounts[I] = (draw() & 0xffff) * BITS >> 16;
   }
   void (*volatile Work)(int) = WORK;

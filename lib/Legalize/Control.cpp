@@ -208,7 +208,10 @@ void Builder::forEach(Index Count, bool Unroll, State Variables,
   repeat(All, [&] {
     Body(I);
     I = I + 1;
-    return ne(I, Limit);
+    // A needless freeze would hide the trip count from the backend.
+    Val Again = ne(I, Limit);
+    Again->Frozen |= Limit->Frozen;
+    return Again;
   });
 }
 

@@ -19,7 +19,10 @@ SourceLocation locate(SMLoc Loc) {
   unsigned Buffer = SrcMgr.FindBufferContainingLoc(Loc);
   if (!Buffer)
     return {};
-  auto [Line, Column] = SrcMgr.getLineAndColumn(Loc, Buffer);
+  // getLineAndColumn() would scan the line again for each rule on it.
+  const auto &Text = SrcMgr.getBufferInfo(Buffer);
+  unsigned Line = Text.getLineNumber(Loc.getPointer());
+  unsigned Column = Loc.getPointer() - Text.getPointerForLineNumber(Line) + 1;
   return {SrcMgr.getMemoryBuffer(Buffer)->getBufferIdentifier(), Line, Column};
 }
 

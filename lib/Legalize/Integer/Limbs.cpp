@@ -235,6 +235,26 @@ static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
   return generate(S, Next, &Low);
 }
 
+/// Shifts a value in Memory by a constant, with no longer array between.
+static Val shiftSlot(bool Left, Val X, Val Fill, unsigned Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  LimbArray In(X), Out(S);
+  unsigned N = In.size(), Skip = Amount / Limb.Bits, Moved = N - Skip - 1;
+  Val Bits = S.B.constant(Limb, Amount % Limb.Bits);
+  Out.fill(Left ? 0 : N - Skip, Skip, [&](Index) { return Fill; });
+  Val Low = In[Left ? 0 : Skip];
+  if (Left)
+    Out.set(Skip, Low << Bits);
+  auto Next = [&](Index I) {
+    Val High = In[I + (Left ? 1 : Skip + 1)];
+    return funnel(Left, High, std::exchange(Low, High), Bits);
+  };
+  Out.fill(Left ? Skip + 1 : 0, Moved, Next, &Low);
+  if (!Left)
+    Out.set(Moved, funnel(false, Fill, Low, Bits));
+  return Out.finish(S);
+}
+
 static bool shiftsInMemory(const Shape &S, Val Amount) {
   return S.K == Shape::Memory ||
          (!Amount.constant() && S.numLimbs() > MaxSelectedLimbs &&
@@ -299,11 +319,10 @@ static Val shiftLimbs(Op O, Val X, Val Amount) {
   Amount = pin(zext(Amount, countShape(S)));
   Val Fill =
       O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
-  auto Filler = [&](Index) { return Fill; };
-  if (S.K == Shape::Memory && Known && *Known == S.Bits - 1 && O == Op::ashr)
-    return generate(S, Filler);
+  if (S.K == Shape::Memory && Known)
+    return shiftSlot(Left, X, Fill, Known->getZExtValue());
   if (shiftsInMemory(S, Amount))
-    return shiftInMemory(Left, X, Filler, Amount);
+    return shiftInMemory(Left, X, [&](Index) { return Fill; }, Amount);
 
   Distance By(S, Amount);
   // Of two limbs, one fills the other only where the amount needs no reducing.

@@ -20,8 +20,9 @@ static bool dividesHalves(const Shape &Limb) {
          Limb.Bits % 2 == 0;
 }
 
-/// Shifts \p D, which is not zero, until its top bit is set. Returns how far.
-static Val normalize(Val &D) {
+/// Shifts \p D until its top bit is set, which takes fewer than \p Limit bits.
+/// Returns how many.
+static Val normalize(Val &D, unsigned Limit) {
   const Shape &S = D.shape();
   Builder &B = S.B;
   if (B.can(Op::ctlz, S)) {
@@ -30,11 +31,13 @@ static Val normalize(Val &D) {
     return Shift;
   }
   Val Shift = B.constant(S, 0);
-  for (unsigned Step = bit_floor(S.Bits - 1); Step; Step /= 2)
-    B.when(eq(D >> (S.Bits - Step), 0), {&D, &Shift}, [&] {
-      D = D << Step;
-      Shift = Shift + int64_t(Step);
-    });
+  for (unsigned Step = bit_floor(Limit - 1); Step; Step /= 2)
+    B.when(Step == 1 ? compare(Op::icmp_sgt, D, -1)
+                     : eq(D >> (S.Bits - Step), 0),
+           {&D, &Shift}, [&] {
+             D = D << Step;
+             Shift = Shift + int64_t(Step);
+           });
   return Shift;
 }
 
@@ -110,8 +113,11 @@ static Division divideTwoLimbs(Val A, Val D) {
   Val Q = B.constant(S, 0), R = A, Zero = B.constant(Limb, 0);
   unsigned Half = Limb.Bits / 2;
   auto ByOneLimb = [&] {
-    Val Divisor = D[0], Upper = binary(Op::udiv, A[1], Divisor);
-    Val Rest = A[1] - Upper * Divisor, Lower = Zero;
+    Val Divisor = D[0], Upper = Zero, Lower = Zero, Rest = A[1];
+    B.when(uge(Rest, Divisor), {&Upper, &Rest}, [&] {
+      Upper = binary(Op::udiv, Rest, Divisor);
+      Rest = binary(Op::urem, Rest, Divisor);
+    });
     auto ByHalves = [&] {
       for (Val Digit :
            {A[0] >> Half, A[0] & APInt::getLowBitsSet(Limb.Bits, Half)}) {
@@ -122,7 +128,8 @@ static Division divideTwoLimbs(Val A, Val D) {
       }
     };
     auto InFull = [&] {
-      Val Shift = normalize(Divisor), High = funnel(true, Rest, A[0], Shift);
+      Val Shift = normalize(Divisor, Half),
+          High = funnel(true, Rest, A[0], Shift);
       Division Step = divideTwoByOne(High, A[0] << Shift, Divisor);
       Lower = Step.Quotient;
       Rest = Step.Remainder >> Shift;
@@ -137,7 +144,8 @@ static Division divideTwoLimbs(Val A, Val D) {
     Val Guess = Zero;
     auto FromTopLimbs = [&] { Guess = binary(Op::udiv, A[1], D[1]); };
     auto FromTopBits = [&] {
-      Val Leading = D[1], Shift = normalize(Leading), Halved = A >> 1u;
+      Val Leading = D[1], Shift = normalize(Leading, Limb.Bits),
+          Halved = A >> 1u;
       Val Rest = B.constant(Limb, Limb.Bits - 1) - Shift;
       Leading = Leading | D[0] >> 1u >> Rest;
       Guess = divideTwoByOne(Halved[1], Halved[0], Leading).Quotient >> Rest;
@@ -151,8 +159,15 @@ static Division divideTwoLimbs(Val A, Val D) {
     });
     Q = B.compose(S, {Guess, Zero});
   };
-  B.when(uge(A, D), {&Q, &R},
-         [&] { B.when(eq(D[1], 0), {&Q, &R}, ByOneLimb, ByTwoLimbs); });
+  // Wide types mostly hold small numbers.
+  auto WithinOneLimb = [&] {
+    Q = zext(binary(Op::udiv, A[0], D[0]), S);
+    R = zext(binary(Op::urem, A[0], D[0]), S);
+  };
+  B.when(
+      eq(D[1], 0), {&Q, &R},
+      [&] { B.when(eq(A[1], 0), {&Q, &R}, WithinOneLimb, ByOneLimb); },
+      [&] { B.when(uge(A, D), {&Q, &R}, ByTwoLimbs); });
   return {Q, R};
 }
 
@@ -179,7 +194,7 @@ static Val divideLimbs(Val X, Val Y, bool Remainder) {
   Index Top = Index(Length) - 1;
 
   // Shift both until the divisor's top bit is set.
-  Val Highest = D[Top], Shift = normalize(Highest);
+  Val Highest = D[Top], Shift = normalize(Highest, Limb.Bits);
   Val BelowA = Zero, BelowD = Zero;
   B.forEach(N, false, {&BelowA, &BelowD}, [&](Index I) {
     Val LimbA = A[I], LimbD = D[I];
@@ -244,7 +259,7 @@ Val lowering::divideUnsigned(Val A, Val D, bool Remainder) {
         N == 2 && Hardware ? divideTwoLimbs(A, D) : divideSerially(A, D);
     return Remainder ? Both.Remainder : Both.Quotient;
   };
-  if (N == 1)
+  if (N == 1 || Hardware)
     return InFull();
   // Wide types mostly hold small numbers.
   Val Result = B.poison(S);
