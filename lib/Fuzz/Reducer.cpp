@@ -137,9 +137,15 @@ Target mvtkit::fuzz::reduce(const Target &T,
   auto Small = std::make_shared<OwnedTable>();
   static_cast<Table &>(*Small) = T.getTable();
   Small->DefaultFeatures = T.getFeatures();
+  // Without its scalable registers, a table would change the case's vscale.
+  auto IsScalable = [](const Target &Of) {
+    return any_of(Of.getRegisterTypes(), std::mem_fn(&VT::isScalableVector));
+  };
   auto StillFails = [&] {
-    return !errorToBool(Small->verify()) &&
-           Fails(cantFail(Target::create(Small)));
+    if (errorToBool(Small->verify()))
+      return false;
+    Target Less = cantFail(Target::create(Small));
+    return IsScalable(Less) == IsScalable(T) && Fails(Less);
   };
   thin(Small->Preferences, *Small, StillFails);
   thin(Small->Rules, *Small, StillFails);

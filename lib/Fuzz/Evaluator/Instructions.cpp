@@ -306,7 +306,11 @@ void Machine::runOther(const Step &S, const Values &V) {
     return;
   }
   case Instruction::Call:
-    return runIntrinsic(cast<IntrinsicInst>(I), S.Op, V);
+    runIntrinsic(cast<IntrinsicInst>(I), S.Op, V);
+    for (Lane &L : V.Result)
+      if (S.Op.Flags && isRunning())
+        L = applyFlags(S.Op, L);
+    return;
   case Instruction::Unreachable:
     return stop(Outcome::Undefined, "unreachable code is reached");
   default:

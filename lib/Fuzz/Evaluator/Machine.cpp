@@ -298,7 +298,7 @@ void Machine::runLaneWise(const Step &S, const Values &V) {
       if (!Enabled[I].isExact() && Instruction::isIntDivRem(S.Op.Code))
         require(Enabled[I], "the mask of a division");
       V.Result[I] = VP->getIntrinsicID() == Intrinsic::vp_merge
-                        ? *Args[2]
+                        ? applyFlags(S.Op, *Args[2])
                         : Lane::poison(S.Op.Width);
       continue;
     }

@@ -42,6 +42,16 @@ Lane ScalarUnit::select(const Lane &Condition, const Lane &A, const Lane &B) {
   return Condition.isPoison() ? Lane::poison(A.width()) : either(A, B);
 }
 
+Lane ScalarUnit::applyFlags(const ScalarOp &Op, const Lane &L) {
+  if (!Op.Flags || !Op.To)
+    return L;
+  ScalarOp Check = Op;
+  Check.Code = INTRINSIC(arithmetic_fence);
+  Check.Arity = 1;
+  Check.From = Op.To;
+  return apply(Check, L, L);
+}
+
 /// The case of an operand that is poison or loose. The answer may be a larger
 /// set than the true one, which hides some mistakes and invents none.
 Lane ScalarUnit::applyToSets(const ScalarOp &Op, Operands Args) {
@@ -49,16 +59,8 @@ Lane ScalarUnit::applyToSets(const ScalarOp &Op, Operands Args) {
   switch (Op.Code) {
   case Instruction::Freeze:
     return A.isPoison() ? arbitrary(Op.Width) : A;
-  case Instruction::Select: {
-    Lane Chosen = select(A, B, *Args[2]);
-    if (!Op.Flags)
-      return Chosen;
-    ScalarOp Check = Op;
-    Check.Code = INTRINSIC(arithmetic_fence);
-    Check.Arity = 1;
-    Check.From = Op.To;
-    return apply(Check, Chosen, Chosen);
-  }
+  case Instruction::Select:
+    return applyFlags(Op, select(A, B, *Args[2]));
   case Instruction::SDiv:
   case Instruction::SRem:
     if (B.isExact() && B.Bits.isAllOnes())

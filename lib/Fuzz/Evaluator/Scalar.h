@@ -76,6 +76,9 @@ public:
   Lane either(const Lane &A, const Lane &B);
   Lane select(const Lane &Condition, const Lane &A, const Lane &B);
 
+  /// What the fast-math flags of \p Op make of a float that it only moves.
+  Lane applyFlags(const ScalarOp &Op, const Lane &L);
+
   /// Ends the run, unless it has ended already.
   void stop(Outcome::Kind Kind, const llvm::Twine &Why);
 

@@ -37,7 +37,7 @@ IntegerType *Picker::pickInteger() {
   else if (Way < 199 || !Rng.oneIn(4))
     Width = Rng.between(1, 4 * Register);
   else // Some are so wide that they are worked on in loops.
-    Width = Rng.between(1, std::min(80 * Register, 4500));
+    Width = Rng.between(1, std::min(100 * Register, 6000));
   return IntegerType::get(Context, std::max(Width, 1));
 }
 
@@ -84,7 +84,8 @@ Type *Picker::pickType(bool MayBeAggregate) {
                          : Element->isFloatingPointTy())
       Element = TypeMap(Context).getType(Near.getScalarType());
   }
-  if (Element->getScalarSizeInBits() > 5 * WordBits && Element->isIntegerTy() && !Rng.oneIn(8))
+  if (Element->getScalarSizeInBits() > 5 * WordBits && Element->isIntegerTy() &&
+      !Rng.oneIn(8))
     Element = IntegerType::get(Context, Rng.between(1, 2 * WordBits));
   if (Element->isIntegerTy() && Rng.oneIn(12))
     Element = Type::getInt1Ty(Context);
