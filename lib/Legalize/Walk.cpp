@@ -196,6 +196,20 @@ void Walk::trackSlots(Instruction &I, Val Result, bool IsLocal) {
     UsesLeft[&I] = I.getNumUses();
 }
 
+/// What only moves lanes may be built from selects on other values, for which
+/// its fast-math flags need not hold.
+static FastMathFlags getFlagsToKeep(const Instruction &I) {
+  if (!isa<FPMathOperator>(I))
+    return {};
+  const OpInfo *Info = &getInfo(getOp(I));
+  bool Selects = Info->Base == Op::select;
+  if (Info->Kind == OpKind::Predicated)
+    Info = &getInfo(Info->Base);
+  if (Selects || Info->Kind == OpKind::Vector || Info->Kind == OpKind::Memory)
+    return {};
+  return I.getFastMathFlags();
+}
+
 void Walk::visit(Instruction &I) {
   if (!Owner.admits(B, I.getType()))
     return;
@@ -218,11 +232,7 @@ void Walk::visit(Instruction &I) {
   // Nothing may come before a pad.
   if (!I.isEHPad())
     B.moveTo(I.getIterator());
-  // What only moves lanes may be built from selects on other values.
-  bool Computes =
-      isa<FPMathOperator>(I) &&
-      !is_contained({OpKind::Vector, OpKind::Memory}, getInfo(getOp(I)).Kind);
-  B.FMF = Computes ? I.getFastMathFlags() : FastMathFlags();
+  B.FMF = getFlagsToKeep(I);
   Expressions.clear();
   Stays = false;
 

@@ -53,3 +53,11 @@ define <4 x float> @moved(<4 x float> %a, <4 x i1> %mask, <4 x float> %rest) {
   %r = call ninf <4 x float> @llvm.experimental.vector.compress(<4 x float> %a, <4 x i1> %mask, <4 x float> %rest)
   ret <4 x float> %r
 }
+
+; CHECK-LABEL: @merged(
+; CHECK-NOT:   nnan
+; CHECK:       ret
+define <4 x float> @merged(<4 x i1> %mask, <4 x float> %a, <4 x float> %b, i32 %n) {
+  %r = call nnan <4 x float> @llvm.vp.merge(<4 x i1> %mask, <4 x float> %a, <4 x float> %b, i32 %n)
+  ret <4 x float> %r
+}
