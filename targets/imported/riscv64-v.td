@@ -16,7 +16,7 @@ defvar ScalableFloats = [nxv1f32, nxv2f32, nxv4f32, nxv8f32, nxv16f32, nxv1f64,
     nxv2f64, nxv4f64, nxv8f64];
 
 def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
-  let Description = "LLVM's riscv64 +v";
+  let Description = "LLVM's riscv64 +m,+f,+d,+v";
   let DataLayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
   let HasUnalignedAccess = false;
   let AtomicWidths = [];
@@ -40,6 +40,7 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
     Prefer<Scalarize, [v256i2]>,
   ];
   let Rules = [
+    Legal<[umul_lohi, smul_lohi], !listconcat(IntVectors, ScalableInts, [i64])>,
     Legal<[constrained_fptrunc], [f32], from = [f32, f64]>,
     Legal<[lround, llround, lrint, llrint, constrained_lround,
         constrained_llround, constrained_lrint, constrained_llrint,
@@ -49,7 +50,6 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         constrained_fmul, constrained_fdiv, constrained_fma, constrained_sqrt],
         !listconcat(ScalableFloats, [f32, f64])>,
     Legal<[constrained_fpext], [f64], from = [f32, f64]>,
-    Legal<[umul_lohi, smul_lohi], !listconcat(IntVectors, ScalableInts)>,
     Legal<[smin, smax, umin, umax, sadd_sat, ssub_sat, uadd_sat, usub_sat],
         ScalableInts>,
     Custom<[vscale], [i64]>,
@@ -127,10 +127,8 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
     Custom<[stepvector], ScalableInts>,
     Custom<[vector_splice_left, vector_splice_right], !listconcat(ScalableInts,
         ScalableFloats)>,
-    Expand<[mul, udiv, sdiv, urem, srem], !listconcat(Masks, ScalableMasks,
-        [i64])>,
-    Expand<[select, add, sub, shl, lshr, ashr], !listconcat(Masks,
-        ScalableMasks)>,
+    Expand<[select, add, sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr],
+        !listconcat(Masks, ScalableMasks)>,
     Expand<[icmp], ScalableMasks>,
     LibCall<[frem], [f32, f64]>,
     Expand<[icmp_uge, icmp_ule, icmp_sge, icmp_sle], [i64]>,
