@@ -169,9 +169,9 @@ void Campaign::exhaust(const Target &T, unsigned MaxWidth,
                        unsigned MaxInputBits) {
   Options.Programs.Kinds = 1 << Integers;
   std::vector<Op> Ops = getFuzzedOps(Options.Programs);
-  erase_if(Ops, [](Op O) {
+  erase_if(Ops, [&](Op O) {
     OpKind Kind = getInfo(O).Kind;
-    return Kind == OpKind::Memory ||
+    return Kind == OpKind::Memory || (O == Op::bswap && MaxWidth < 16) ||
            (Kind == OpKind::Other && O != Op::select && O != Op::freeze);
   });
   Options.Programs.Only = Ops;
