@@ -226,7 +226,7 @@ static Val multiplyByConstant(Val A, const APInt &C) {
       !C.isNegatedPowerOf2())
     return {};
   SignedDigits Digits = SignedDigits::of(C);
-  unsigned N = S.numLimbs(), Terms = Digits.count() * N;
+  uint64_t N = S.numLimbs(), Terms = Digits.count() * N;
   if (Digits.count() <= 2 ||
       Terms <= (B.function().hasOptSize() ? MaxSmallTerms : MaxInlineTerms))
     return sumShifts(A, Digits);
