@@ -7,19 +7,20 @@ gives what Python computes, and otherwise the number of the first that does not.
 
 import random
 import sys
+from collections.abc import Callable
 
 INPUTS = 24
 
 
-def signed(x, bits):
+def signed(x: int, bits: int) -> int:
     return x - (x >> bits - 1 << bits)
 
 
-def truncating(x, y):
+def truncating(x: int, y: int) -> int:
     return abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1)
 
 
-def evaluate(op, x, y, bits):
+def evaluate(op: str, x: int, y: int, bits: int) -> int | None:
     """The result, or None where it is poison or undefined."""
     sx, sy, name = signed(x, bits), signed(y, bits), op.split()[0]
     if name in ("udiv", "urem", "sdiv", "srem"):
@@ -43,7 +44,7 @@ def evaluate(op, x, y, bits):
     return exact
 
 
-def draw(bits):
+def draw(bits: int) -> int:
     """Runs of zeros, ones and noise, so that carries travel and guesses miss."""
     x = length = 0
     while length < bits:
@@ -53,7 +54,7 @@ def draw(bits):
     return x % (1 << bits)
 
 
-def operand(name, bits):
+def operand(name: str, bits: int) -> tuple[str, Callable[[int], int]]:
     """The IR that makes an operand of a loaded value, and what that makes."""
     short = random.randint(1, bits - 1)
     if random.random() < 0.4:
@@ -63,11 +64,12 @@ def operand(name, bits):
         return f"%{name} = add i{bits} %{name}.in, 0", lambda x: x
     text = f"""%{name}.short = trunc i{bits} %{name}.in to i{short}
   %{name} = {kind} i{short} %{name}.short to i{bits}"""
-    extend = signed if kind == "sext" else lambda x, _: x
-    return text, lambda x: extend(x % (1 << short), short) % (1 << bits)
+    if kind == "zext":
+        return text, lambda x: x % (1 << short)
+    return text, lambda x: signed(x % (1 << short), short) % (1 << bits)
 
 
-def case(number, bits):
+def case(number: int, bits: int) -> None:
     op = random.choice(
         ["mul", "udiv", "urem", "sdiv", "srem"] * 4
         + ["udiv exact", "sdiv exact", "umul", "smul", "shl", "lshr", "ashr"]
@@ -79,8 +81,8 @@ def case(number, bits):
     if random.random() < 0.6:
         small = random.choice([3, 5, 6, 7, 10, 12, 255, 641, 1000, 65535, 10**9])
         constant = random.choice([small, draw(random.randint(1, bits))])
-        second = constant * random.choice([1, 1, -1]) & mask
-        right = lambda _: second
+        constant = constant * random.choice([1, 1, -1]) & mask
+        second, right = str(constant), lambda _: constant
 
     # The result is extended, to show whether its spare bits are as claimed.
     kind, rows = random.choice(["zext", "sext"]), []
