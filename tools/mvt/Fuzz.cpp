@@ -185,7 +185,8 @@ static void showProgress(uint64_t Done, uint64_t Total) {
 static Error saveFailure(const Failure &F, Error &Report) {
   SmallString<128> Path(Folder);
   sys::path::append(Path, "fuzz-" + F.Name + ".ll");
-  Report = joinErrors(std::move(Report), createStringError(Path + ": error: " + F.Message));
+  Report = joinErrors(std::move(Report),
+                      createStringError(Path + ": error: " + F.Message));
   if (std::error_code Code = sys::fs::create_directories(Folder))
     return createFileError(Folder, Code);
   return writeOutput(Path, [&](raw_ostream &OS) { OS << F.Test; });

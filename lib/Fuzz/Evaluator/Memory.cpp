@@ -108,7 +108,8 @@ Lane Memory::read(const Byte *Image, const Field &F, unsigned Index) const {
     unsigned Size = F.Width / 8, Open = 0;
     uint64_t Word = 0;
     for (unsigned I = 0; I != Size; ++I) {
-      const Byte &B = Image[uint64_t(Index) * Size + (BigEndian ? I : Size - 1 - I)];
+      const Byte &B =
+          Image[uint64_t(Index) * Size + (BigEndian ? I : Size - 1 - I)];
       Word = Word << 8 | B.Bits;
       Open |= B.Unknown | B.Poison;
     }

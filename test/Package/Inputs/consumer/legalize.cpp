@@ -1,5 +1,5 @@
-#include "Mine.inc"
 #include "mvtkit/Legalize/Legalize.h"
+#include "Mine.inc"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
@@ -9,6 +9,7 @@ int main() {
   llvm::LLVMContext Context;
   llvm::SMDiagnostic Problem;
   auto M = llvm::parseIRFile("-", Problem, Context);
-  Check(mvtkit::legalize(*M, Check(mvtkit::Target::create(mvtkit::tables::Mine))));
+  Check(mvtkit::legalize(*M,
+                         Check(mvtkit::Target::create(mvtkit::tables::Mine))));
   llvm::outs() << *M;
 }
