@@ -143,6 +143,11 @@ private:
     if (Slice.Limbs > 1) {
       if (any_of(Candidates, [](const Run &R) { return R.Limbs == 1; }))
         return false;
+      // Lanes with spare bits are worked on as those that fill the same limbs.
+      VT Full = Type.changeElementType(
+          VT::getIntegerVT(Slice.Limbs * Slice.Part.getScalarSizeInBits()));
+      if (Preference == VectorPreference::Cheapest && Full.isValid())
+        Preference = T.getVectorPreference(Full);
       if (none_of(Candidates, [&](Run R) { return R.Limbs < Slice.Limbs; }))
         return Scalable || (Preference == VectorPreference::Cheapest &&
                             cost(Slice) < cost(Scalar) * Slice.Lanes);

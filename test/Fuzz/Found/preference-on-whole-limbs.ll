@@ -1,0 +1,36 @@
+; A type with spare bits is worked on as one with none, so both must lie alike.
+; RUN: split-file %s %t
+; RUN: mvt fuzz --target %t/table.json --replay %t/case.ll
+
+;--- case.ll
+target datalayout = "E-p:32:32-i64:64-i128:128-f128:64-n32-S64"
+target triple = "sparc-unknown-linux-gnu"
+
+define void @test(ptr %0) {
+  %2 = lshr <2 x i70> zeroinitializer, splat (i70 35)
+  %3 = trunc <2 x i70> %2 to <2 x i35>
+  %4 = getelementptr inbounds i8, ptr %0, i32 400
+  store <2 x i35> %3, ptr %4, align 16
+  ret void
+}
+
+!mvt.inputs = !{!0}
+
+!0 = !{i32 8, !"A0470763003B18003ADAC07ECA000880007248966B4AF5550064BC303F62EDF0B9BA3AD9E531CE8FBA29B849359E6943000000000000005B171DECCFF641B0A260863591000000002F8710F00000D1CB2C3F2C197FFFFFFF00000003FF8000000E2848C204000003FFFFFFFBFFFFFFF8FFFFFFFFF0C288A062FCDD3A0E2848C2840000038400000380000000FFFFFFFFFFFFFE1B04ED353D04ED353D7FFFFE1B0000000000010000AF13E33D000100003CF700003CF7000100000001FF1B62608001010110EFB04380010101FFFF7FFF0000000080000000FFFFFFFF80000001FFFF7FFE4DC6A28AFF9E3D01FF9E3D00FF9E3D008D52599C035D53D6FFFF9D9675489219FF1B2260FFFF9D96FFFF7FFF0000000225FB9A8900000000B65C64AB81A16E25F2F8A7166DE58ED981A16E24521984C871489219D8AB26D51D903AF9A0A857890000000004000000007D718B2D0F1107C021D77A3A05690BF0E7A37E35F5F33AD6674A83801E8A65D29365E967ABC0B78D4A49336C5556B2FCCA7D976AE378572EBFED0FE451829A2A0CD931CCCA1F48F7D68A0A162B0A9F04BB98D8896D855346C11B1AC376264FB1E68757"}
+
+;--- table.json
+{"format": "mvtkit-table",
+ "version": 1,
+ "name": "random",
+ "has_runtime_library": true,
+ "has_c_library": true,
+ "split_signatures": false,
+ "max_argument_registers": 0,
+ "max_return_registers": 0,
+ "max_inline_lanes": 0,
+ "has_atomic_load_store": true,
+ "has_unaligned_access": true,
+ "assumed_vscale": 1,
+ "default_preference": "Cheapest",
+ "preferences": [{"prefer": "Split", "types": ["v2i128"]}],
+ "registers": [{"name": "R", "types": ["i16", "v2i64", "nxv4i8"]}]}
