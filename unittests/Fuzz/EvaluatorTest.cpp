@@ -122,8 +122,8 @@ TEST_F(EvaluatorTest, FindsUndefinedBehaviour) {
         "br i1 poison, label %a, label %a\na:", "load i8, ptr poison",
         "load [17 x i8], ptr %p",
         "%q = getelementptr i8, ptr %p, i32 2\nload i32, ptr %q, align 4",
-        "%q = getelementptr inbounds i8, ptr %p, i32 17\n"
-        "%r = getelementptr i8, ptr %q, i32 -17\nload i8, ptr %r",
+        ("%q = getelementptr inbounds i8, ptr %p, i32 17\n"
+         "%r = getelementptr i8, ptr %q, i32 -17\nload i8, ptr %r"),
         "%s = alloca i32, align 4\nstore i32 0, ptr %s, align 8",
         "call noundef i8 @llvm.ctpop(i8 poison)", "unreachable\na:"})
     EXPECT_EQ(run(Body, false).Status, Outcome::Undefined) << Body.str();

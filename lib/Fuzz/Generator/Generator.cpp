@@ -303,7 +303,7 @@ void ProgramBuilder::addOperations() {
     addOperation();
     // The members of a pair, such as a sum and its overflow, go on separately.
     auto *Last = Pool.empty() ? nullptr : dyn_cast<Instruction>(Pool.back());
-    if (Last && isa<IntrinsicInst, AtomicCmpXchgInst>(Last) &&
+    if (isa_and_nonnull<IntrinsicInst, AtomicCmpXchgInst>(Last) &&
         Last->getType()->isStructTy()) {
       Pool.pop_back();
       for (unsigned I = Last->getType()->getStructNumElements(); I--;)
