@@ -3,6 +3,7 @@
 #include "mvtkit/Fuzz/Campaign.h"
 #include "mvtkit/Fuzz/Instance.h"
 #include "mvtkit/Fuzz/Random.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,6 +26,17 @@ Campaign::~Campaign() = default;
 void Campaign::progress(uint64_t Done, uint64_t Total) const {
   if (Options.OnProgress)
     Options.OnProgress(Done, Total);
+}
+
+/// A reduced case must not drift to an error that is the table's own fault.
+static bool isSameFault(const Verdict &A, const Verdict &B) {
+  auto Gist = [](StringRef Message) {
+    std::string Text = Message.split("': ").second.split('\n').first.str();
+    erase_if(Text, isDigit);
+    return Text;
+  };
+  return A.Is == B.Is &&
+         (A.Is != Verdict::Error || Gist(A.Message) == Gist(B.Message));
 }
 
 void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
@@ -67,7 +79,7 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
     if (std::chrono::steady_clock::now() > Deadline)
       return false;
     Verdict Now = Try(std::move(Copy), On);
-    return Now.Is == V.Is && (V = Now, true);
+    return isSameFault(Now, V) && (V = Now, true);
   };
   reduce(Small, [&](Case Copy) { return Fails(std::move(Copy), T); });
   // A table that someone wrote stays whole.

@@ -203,7 +203,9 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
     auto Cut = [&](unsigned I, const Shape &To) {
       Val Part = Slices[I].empty() ? subvector(Args[I], M.First, M.Lanes, To)
                                    : Slices[I][N];
-      if (I < Safe.size() && Safe[I] != Neutral::None && !Part.constant())
+      // A splat is as good a divisor in the padding as in the other lanes.
+      if (I < Safe.size() && Safe[I] != Neutral::None &&
+          !(Safe[I] == Neutral::One && Part.constant()))
         Part = pad(Part, std::max(Live, 1u), neutralValue(Safe[I], To));
       return Part;
     };
