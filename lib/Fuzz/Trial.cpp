@@ -208,8 +208,20 @@ bool Trial::runNative() {
   return true;
 }
 
+/// SROA turns such a store into a bitcast to bytes, which InstCombine gets
+/// wrong where neither lane count divides the other.
+static bool storesUnevenLanes(const Instruction &I) {
+  if (!isa<StoreInst>(I))
+    return false;
+  Type *Ty = I.getOperand(0)->getType();
+  unsigned Bits = Ty->getScalarSizeInBits();
+  return Ty->isVectorTy() && Bits % 8 && 8 % Bits;
+}
+
 bool Trial::runOptimized() {
-  if (M.getInstructionCount() > MostToCompile)
+  if (M.getInstructionCount() > MostToCompile || any_of(M, [](Function &F) {
+        return any_of(instructions(F), storesUnevenLanes);
+      }))
     return true;
   optimize(M);
   Result.Optimized = true;
