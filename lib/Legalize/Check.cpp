@@ -22,8 +22,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace mvtkit;
 
-static VT typeOf(const Value *V) { return TypeMap::getVT(V->getType()); }
-
 bool Checker::hasIllegalSignature(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   return Call && !Signatures.allowsSignature(Call->getFunctionType()) &&

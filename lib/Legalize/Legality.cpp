@@ -13,8 +13,6 @@ using namespace mvtkit;
 /// Values of more parts than these live in memory and are worked on by loops.
 constexpr uint64_t MaxLimbs = 64, MaxVectorParts = 128, MaxFields = 64;
 
-static VT typeOf(const Value *V) { return TypeMap::getVT(V->getType()); }
-
 static Fault faultUnless(bool Allowed, Fault F = Fault::Operation) {
   return Allowed ? Fault::None : F;
 }

@@ -10,8 +10,10 @@
 
 #include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/Target/Target.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Value.h"
 #include "llvm/Support/Alignment.h"
 
 namespace llvm {
@@ -111,6 +113,8 @@ private:
   VT Word;
   bool HasScalable = false;
 };
+
+inline VT typeOf(const llvm::Value *V) { return TypeMap::getVT(V->getType()); }
 
 /// Whether operand \p I of \p U must be a literal, or may be one of any type
 /// and is.

@@ -79,6 +79,9 @@ struct Shape {
   bool hasSlots() const;
   const Shape &member(unsigned I) const { return *Members[I].S; }
 
+  /// The integer that stands for a Softened shape; any other shape itself.
+  const Shape &held() const { return K == Softened ? member(0) : *this; }
+
   /// The integer with \p N bits in each of the same lanes.
   const Shape &withBits(unsigned N) const;
   /// The same lanes of another element.

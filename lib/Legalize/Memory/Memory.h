@@ -124,8 +124,6 @@ private:
   Val Slot;
 };
 
-/// The bits of the integer \p V from \p Offset on, as a \p To.
-Val extractBits(Val V, unsigned Offset, const Shape &To);
 /// Joins integers, least significant first, and cuts the result anew. Each
 /// piece of the result depends only on those that it overlaps.
 llvm::SmallVector<Val> repack(llvm::ArrayRef<Val> Pieces,

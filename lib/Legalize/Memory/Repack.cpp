@@ -66,12 +66,6 @@ private:
 
 } // namespace
 
-Val lowering::extractBits(Val V, unsigned Offset, const Shape &To) {
-  BitReader Reader(V);
-  Reader.skip(Offset);
-  return Reader.read(To);
-}
-
 SmallVector<Val> lowering::repack(ArrayRef<Val> Pieces,
                                   ArrayRef<const Shape *> To) {
   if (Pieces.size() == 1 && To.size() == 1)

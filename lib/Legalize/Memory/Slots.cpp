@@ -89,7 +89,7 @@ bool Cells::movesWhole(Op O, const Shape &Vector) const {
   if (!Carrier || Stored == Vector)
     return Carrier == &Stored.limb();
   // Whatever falls back on lanes comes here, so converting must not fall back.
-  const Shape &Held = Vector.K == Shape::Softened ? Vector.member(0) : Vector;
+  const Shape &Held = Vector.held();
   if (!Held.Type.isInteger() || Carrier != &Stored.limb())
     return false;
   if (Held.isCondition())

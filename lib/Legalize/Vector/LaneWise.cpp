@@ -65,7 +65,7 @@ using PartLists = SmallVector<SmallVector<Val, 8>, 2>;
 } // namespace
 
 static bool isCut(const Shape &S) {
-  const Shape &Held = S.K == Shape::Softened ? S.member(0) : S;
+  const Shape &Held = S.held();
   return S.isVector() && (Held.K == Shape::Sliced || Held.K == Shape::Memory);
 }
 

@@ -11,12 +11,8 @@ using namespace mvtkit::lowering;
 /// Up to this many lanes, a variable index is a chain of selects.
 constexpr unsigned MaxSelectedLanes = 4;
 
-static const Shape &stripSoftening(const Shape &S) {
-  return S.K == Shape::Softened ? S.member(0) : S;
-}
-
 bool lowering::isInMemory(const Shape &S) {
-  return stripSoftening(S).K == Shape::Memory;
+  return S.held().K == Shape::Memory;
 }
 
 bool lowering::unrolls(const Shape &S) {
@@ -24,7 +20,7 @@ bool lowering::unrolls(const Shape &S) {
 }
 
 SmallVector<Shape::Member, 4> lowering::slicesOf(const Shape &S) {
-  const Shape &Held = stripSoftening(S);
+  const Shape &Held = S.held();
   if (Held.K != Shape::Sliced)
     return {{&S, 0, S.Lanes}};
   SmallVector<Shape::Member, 4> Slices(Held.Members.begin(),
@@ -37,7 +33,7 @@ SmallVector<Shape::Member, 4> lowering::slicesOf(const Shape &S) {
 
 SmallVector<Val, 4> lowering::slicesOf(Val V) {
   const Shape &S = V.shape();
-  if (stripSoftening(S).K != Shape::Sliced)
+  if (S.held().K != Shape::Sliced)
     return {V};
   if (S.K == Shape::Sliced)
     return SmallVector<Val, 4>(V.members());
@@ -48,7 +44,7 @@ SmallVector<Val, 4> lowering::slicesOf(Val V) {
 }
 
 Val lowering::fromSlices(const Shape &S, ArrayRef<Val> Slices) {
-  const Shape &Held = stripSoftening(S);
+  const Shape &Held = S.held();
   if (Held.K != Shape::Sliced)
     return Slices[0];
   if (Held == S)
@@ -305,7 +301,7 @@ Val lowering::readLanes(const Cells &From, Index First, const Shape &S) {
 Val lowering::finishLanes(const Cells &From, const Shape &S) {
   if (!isInMemory(S))
     return readLanes(From, 0, S);
-  return bitcast(S.B.leaf(stripSoftening(S), From.slot().value()), S);
+  return bitcast(S.B.leaf(S.held(), From.slot().value()), S);
 }
 
 LaneReader::LaneReader(Val V, bool Variable) : V(V) {
