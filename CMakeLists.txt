@@ -21,8 +21,6 @@ endif()
 
 add_subdirectory(utils/Bootstrap)
 add_subdirectory(lib)
-add_subdirectory(utils/Tool)
-add_subdirectory(utils/Report)
 add_subdirectory(utils/TableGen)
 add_subdirectory(tools)
 if(PROJECT_IS_TOP_LEVEL)

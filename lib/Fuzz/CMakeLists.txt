@@ -1,1 +1,1 @@
-mvtkit_add_layer(Fuzz MVTKit::Legalize)
+mvtkit_add_layer(Fuzz MVTKit::Eval MVTKit::Instances MVTKit::Legalize)

@@ -1,2 +1,2 @@
-mvtkit_add_layer(Legalize MVTKit::Target)
-target_include_directories(MVTKitLegalize PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+mvtkit_add_layer(Legalize MVTKit::Legality)
+target_include_directories(MVTKitLegalize PRIVATE ${PROJECT_SOURCE_DIR}/lib)

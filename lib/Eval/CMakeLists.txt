@@ -1,0 +1,1 @@
+mvtkit_add_layer(Eval MVTKit::Target)

@@ -1,0 +1,2 @@
+mvtkit_add_layer(Legality MVTKit::Target)
+target_include_directories(MVTKitLegality PRIVATE ${PROJECT_SOURCE_DIR}/lib)

@@ -1,0 +1,357 @@
+//===- Legality.cpp - What a table allows ---------------------------------===//
+
+#include "Legality/Legality.h"
+#include "mvtkit/Target/IROperation.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace mvtkit;
+
+/// Values of more parts than these live in memory and are worked on by loops.
+constexpr uint64_t MaxLimbs = 64, MaxVectorParts = 128, MaxFields = 64;
+
+static Fault faultUnless(bool Allowed, Fault F = Fault::Operation) {
+  return Allowed ? Fault::None : F;
+}
+
+Legality::Legality(const Target &T, const DataLayout &DL) : T(T), DL(DL) {
+  for (VT R : T.getRegisterTypes()) {
+    HasScalable |= R.isScalableVector();
+    if (R.isScalarInteger() &&
+        (!Word.isValid() ||
+         R.getScalarSizeInBits() > Word.getScalarSizeInBits()))
+      Word = R;
+  }
+}
+
+Legality::Class Legality::computeClass(Type *Ty) const {
+  VT Type = TypeMap::getVT(Ty);
+  if (!Type.isInteger() && !Type.isFloatingPoint() && !Type.isPointer())
+    return {Ty, Type, -1, !Ty->isAggregateType()};
+  return {Ty, Type, T.getRegisterIndex(Type), T.getLayout(Type).isLegal()};
+}
+
+bool Legality::livesInMemory(VT Type) const {
+  if (!Type.isInteger() && !Type.isFloatingPoint() && !Type.isPointer())
+    return false;
+  const Layout &L = T.getLayout(Type);
+  return L.Runs.empty() || L.NumParts > MaxVectorParts ||
+         (Type.isVector() && livesInMemory(Type.getScalarType())) ||
+         any_of(L.Runs,
+                [](const Layout::Run &R) { return R.Limbs > MaxLimbs; });
+}
+
+/// The fields at all levels of \p Ty, counting no further than the limit.
+static uint64_t countFields(Type *Ty) {
+  uint64_t Count = 0;
+  if (Ty->isArrayTy())
+    Count = SaturatingMultiply(Ty->getArrayNumElements(),
+                               countFields(Ty->getArrayElementType()));
+  else if (Ty->isStructTy())
+    for (Type *Field : Ty->subtypes())
+      if ((Count += countFields(Field)) > MaxFields)
+        break;
+  return std::clamp<uint64_t>(Count, 1, MaxFields + 1);
+}
+
+bool Legality::livesInMemory(Type *Ty) const {
+  if (!Ty->isAggregateType())
+    return livesInMemory(TypeMap::getVT(Ty));
+  return countFields(Ty) > MaxFields && Ty->isSized() && !Ty->isScalableTy();
+}
+
+bool Legality::allowsOutsideRegisters(Op O, VT Type) const {
+  bool IsCondition = Type.getScalarType() == VT::i1;
+  if (!IsCondition && (Type.isInteger() || Type.isFloatingPoint()))
+    return false;
+  switch (O) {
+  case Op::select:
+  case Op::extractelement:
+  case Op::insertelement:
+  case Op::shufflevector:
+    return true;
+  case Op::and_:
+  case Op::or_:
+  case Op::xor_:
+    return IsCondition;
+  case Op::load:
+  case Op::store:
+    return !IsCondition || !Type.isVector();
+  default:
+    return Type.isPointer() && getInfo(O).Base == Op::icmp;
+  }
+}
+
+bool Legality::allowsConversion(Op O, VT To, VT From) const {
+  int ToRegister = T.getRegisterIndex(To);
+  int FromRegister = T.getRegisterIndex(From);
+  if (ToRegister >= 0 && FromRegister >= 0)
+    return T.getAction(O, To, From) <= Action::Custom;
+  // A target converts floats and pointers to and from its integers, not its
+  // conditions.
+  if (O != Op::bitcast && (To.isFloatingPoint() || From.isFloatingPoint()))
+    return false;
+  if (To.isPointer() != From.isPointer() &&
+      (To.getScalarType() == VT::i1 || From.getScalarType() == VT::i1) &&
+      ToRegister < 0 && FromRegister < 0)
+    return false;
+  // Rules cannot name the side that is a condition or a pointer.
+  int Register = std::max(ToRegister, FromRegister);
+  return Register < 0 ? getInfo(O).Opcode != 0 : allows(O, VT(), Register);
+}
+
+bool Legality::allowsAccess(Op O, VT InMemory, VT InRegister, Align A) const {
+  if (!InRegister.isInteger() && !InRegister.isFloatingPoint() &&
+      !InRegister.isPointer())
+    return true;
+  if (!allows(O, InRegister))
+    return false;
+  uint64_t LaneBits = InMemory.isPointer()
+                          ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
+                          : InMemory.getScalarSizeInBits();
+  uint64_t Bits = LaneBits;
+  if (InMemory.isVector()) {
+    if (InMemory != InRegister && (LaneBits < 8 || !isPowerOf2_64(LaneBits) ||
+                                   !T.hasAccessWidth(LaneBits)))
+      return false;
+    if (O == Op::load || O == Op::store)
+      Bits *=
+          InMemory.isScalableVector() ? 1 : InMemory.getVectorMinNumElements();
+  } else if (InMemory == VT::i1 && InRegister == VT::i1) {
+    if (!T.hasAccessWidth(8))
+      return false;
+  } else if (!InMemory.isPointer() && (!T.hasAccessWidth(Bits) ||
+                                       (InMemory != InRegister && Bits % 8))) {
+    return false;
+  }
+  return T.hasUnalignedAccess() || A.value() >= bit_floor(divideCeil(Bits, 8));
+}
+
+bool Legality::allowsAtomic(Op O, VT InMemory, VT InRegister, Align A) const {
+  uint64_t Bits = InMemory.isPointer()
+                      ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
+                      : InMemory.getSizeInBits().getKnownMinValue();
+  if (A.value() * 8 < Bits)
+    return false;
+  if ((O == Op::load || O == Op::store) && !T.hasAtomicLoadStore())
+    return false;
+  if (!InMemory.isPointer())
+    return T.hasAtomicWidth(Bits) && allows(O, InRegister);
+  // A pointer goes as the integer of its size does. Where it is wider than any
+  // register, as on a host that runs a small table, it goes as the widest.
+  Bits = std::min<uint64_t>(Bits, Word.getScalarSizeInBits());
+  if (!isPowerOf2_64(Bits))
+    Bits = bit_floor(Bits);
+  return T.hasAtomicWidth(Bits) &&
+         allows(O, T.getLayout(VT::getIntegerVT(Bits)).Runs[0].Part);
+}
+
+bool Legality::allowsStride(VT Index, uint64_t Stride) const {
+  if (!Stride || isPowerOf2_64(Stride))
+    return true;
+  auto Multiplies = [&](VT Type) {
+    return allows(Op::mul, Type) ||
+           T.getAction(Op::mul, Type) == Action::Promote;
+  };
+  // The backend multiplies at the width of a pointer, whatever the index is.
+  unsigned Bits =
+      std::min(DL.getIndexSizeInBits(0), Word.getScalarSizeInBits());
+  return Index.isVector()
+             ? Multiplies(Index)
+             : Multiplies(T.getLayout(VT::getIntegerVT(Bits)).Runs[0].Part);
+}
+
+bool Legality::allows(const Constant &C) {
+  if (!isa<ConstantExpr, ConstantAggregate>(C))
+    return true;
+  if (auto It = Constants.find(&C); It != Constants.end())
+    return It->second;
+  auto *Expr = dyn_cast<ConstantExpr>(&C);
+  bool Allowed = all_of(C.operands(), [&](const Use &U) {
+    auto *Operand = cast<Constant>(U.get());
+    return allows(*Operand) &&
+           (!Expr || isa<ConstantData>(Operand) || allows(Operand->getType()));
+  });
+  // The splat of a scalable vector is only written as an expression.
+  if (C.getType()->isVectorTy() && C.getSplatValue())
+    Allowed = allows(*C.getSplatValue());
+  else if (Allowed && Expr)
+    Allowed =
+        allows(C.getType()) &&
+        (Expr->getOpcode() == Instruction::IntToPtr ||
+         judgeOperation(C, getOpForOpcode(Expr->getOpcode())) == Fault::None);
+  return Constants[&C] = Allowed;
+}
+
+bool Legality::allowsSignature(FunctionType *Ty) {
+  auto Allowed = [&](Type *Part) { return allows(Part); };
+  auto Fits = [](size_t Count, unsigned Limit) {
+    return !Limit || Count <= Limit;
+  };
+  if (!all_of(Ty->params(), Allowed) ||
+      !Fits(Ty->getNumParams(), T.getMaxArgumentRegisters()))
+    return false;
+  auto *Several = dyn_cast<StructType>(Ty->getReturnType());
+  if (!Several)
+    return allows(Ty->getReturnType());
+  return all_of(Several->elements(), Allowed) &&
+         Fits(Several->getNumElements(), T.getMaxReturnRegisters());
+}
+
+bool mvtkit::isImmediate(const User &U, unsigned I) {
+  auto *C = dyn_cast<Constant>(U.getOperand(I));
+  if (!C)
+    return false;
+  if (auto *Call = dyn_cast<IntrinsicInst>(&U))
+    return I < Call->arg_size() && Call->paramHasAttr(I, Attribute::ImmArg);
+  if (isa<GEPOperator>(U) && C->getType()->isVectorTy())
+    C = U.getOperand(0)->getType()->isVectorTy() ? C->getSplatValue() : nullptr;
+  return isa_and_nonnull<ConstantInt>(C) &&
+         (isa<GEPOperator, AllocaInst, ExtractElementInst>(U) ||
+          (isa<InsertElementInst>(U) && I == 2));
+}
+
+bool mvtkit::isFixedType(Op O, VT Type, bool IsResult) {
+  if (Type.isVector())
+    return false;
+  const OpInfo &Info = getInfo(O);
+  if (Info.Kind == OpKind::Reduction || Info.Kind == OpKind::Predicated)
+    return true;
+  if (O == Op::memset || O == Op::memset_inline)
+    return Type == VT::i8;
+  if (O == Op::powi || O == Op::ldexp)
+    return Type == VT::i32 && !IsResult;
+  return O == Op::frexp && Type == VT::i32;
+}
+
+bool mvtkit::isHint(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call &&
+         is_contained({Intrinsic::expect, Intrinsic::expect_with_probability,
+                       Intrinsic::ssa_copy, Intrinsic::annotation,
+                       Intrinsic::is_constant, Intrinsic::objectsize,
+                       Intrinsic::fake_use},
+                      Call->getIntrinsicID());
+}
+
+Type *mvtkit::getKeyType(const User &U, Op O) {
+  int Key = getInfo(O).KeyOperand;
+  Type *Ty = Key < 0 ? U.getType() : U.getOperand(Key)->getType();
+  // An intrinsic with several results is named by the first.
+  return Ty->isStructTy() && getInfo(O).IntrinsicID && Key < 0
+             ? Ty->getStructElementType(0)
+             : Ty;
+}
+
+Align mvtkit::getAlignment(const Instruction &I) {
+  if (auto *Call = dyn_cast<CallBase>(&I))
+    return Call->getParamAlign(I.getType()->isVoidTy()).valueOrOne();
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return Update->getAlign();
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Exchange->getAlign();
+  return getLoadStoreAlignment(&I);
+}
+
+Fault Legality::judgeAddress(const GEPOperator &GEP) const {
+  if (!HasScalable && GEP.getSourceElementType()->isScalableTy())
+    return Fault::Scalable;
+  for (auto It = gep_type_begin(GEP), End = gep_type_end(GEP); It != End; ++It)
+    if (!It.isStruct() && !isa<ConstantData>(It.getOperand()) &&
+        !allowsStride(typeOf(It.getOperand()),
+                      It.getSequentialElementStride(DL).getKnownMinValue()))
+      return Fault::Stride;
+  return Fault::None;
+}
+
+Fault Legality::judgeMemory(const Instruction &I, Op O) {
+  if (auto *Memory = dyn_cast<AnyMemIntrinsic>(&I))
+    return faultUnless(T.hasCLibrary() ||
+                       allows(O, typeOf(Memory->getLength())));
+  VT Type = TypeMap::getVT(getKeyType(I, O));
+  if (isa<CallBase>(I) && (!Type.isVector() || !allows(O, Type)))
+    return Fault::Operation;
+  Align A = getAlignment(I);
+  return faultUnless(I.isAtomic() ? allowsAtomic(O, Type, Type, A)
+                                  : allowsAccess(O, Type, Type, A),
+                     Fault::Access);
+}
+
+Fault Legality::judgeOperation(const User &U, Op O) {
+  switch (O) {
+  case Op::phi:
+  case Op::freeze:
+  case Op::fence:
+  case Op::none:
+    return Fault::None;
+  case Op::getelementptr:
+    return judgeAddress(cast<GEPOperator>(U));
+  case Op::alloca: {
+    auto &Alloca = cast<AllocaInst>(U);
+    TypeSize Size = DL.getTypeAllocSize(Alloca.getAllocatedType());
+    if (Size.isScalable() && !HasScalable)
+      return Fault::Scalable;
+    return faultUnless(isa<ConstantInt>(Alloca.getArraySize()) ||
+                           allowsStride(Word, Size.getKnownMinValue()),
+                       Fault::Stride);
+  }
+  case Op::vscale:
+    return faultUnless(HasScalable, Fault::Scalable);
+  default:
+    break;
+  }
+  const OpInfo &Info = getInfo(O);
+  if (Info.TwoTypes)
+    return faultUnless(
+        allowsConversion(O, typeOf(&U), typeOf(U.getOperand(0))));
+  if (Info.Kind == OpKind::Memory || Info.Kind == OpKind::Atomic)
+    return judgeMemory(cast<Instruction>(U), O);
+  if (Info.Kind == OpKind::Other && Info.Opcode && O != Op::select &&
+      O != Op::switch_)
+    return Fault::None;
+  Class Key = classify(getKeyType(U, O));
+  return faultUnless(allows(O, Key.Type, Key.Register));
+}
+
+Fault Legality::judge(const Instruction &I) {
+  if (!allows(I.getType()))
+    return Fault::Type;
+  for (const Use &U : I.operands()) {
+    if (!allows(U->getType()) && !isImmediate(I, U.getOperandNo()))
+      return Fault::Type;
+    if (isa<ConstantExpr, ConstantAggregate>(U.get()) &&
+        !allows(*cast<Constant>(U.get())))
+      return Fault::Constant;
+  }
+  return judgeOperation(I, getOp(I));
+}
+
+bool SignaturePolicy::keeps(const Function &Fn) {
+  if (Split || Fn.isIntrinsic())
+    return Fn.isIntrinsic();
+  if (!Fn.hasLocalLinkage() || Fn.hasFnAttribute(Attribute::Naked))
+    return true;
+  auto [It, New] = Kept.try_emplace(&Fn);
+  if (!New)
+    return It->second;
+  // Both ends of a musttail call must change together, so neither does.
+  auto Escapes = [&](const Use &U) {
+    auto *Call = dyn_cast<CallBase>(U.getUser());
+    return !Call || !Call->isCallee(&U) || Call->isMustTailCall() ||
+           Call->getFunctionType() != Fn.getFunctionType();
+  };
+  Fn.removeDeadConstantUsers();
+  return It->second =
+             any_of(Fn.uses(), Escapes) || any_of(Fn, [](const BasicBlock &BB) {
+               return BB.getTerminatingMustTailCall();
+             });
+}
+
+bool SignaturePolicy::keeps(const CallBase &Call) {
+  if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand()))
+    return keeps(*Callee);
+  return !Split || Call.isInlineAsm();
+}

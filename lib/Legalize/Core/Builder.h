@@ -1,0 +1,273 @@
+//===- Builder.h - The legalizing builder ---------------------------------===//
+//
+// Takes operations on handles of any type, and either emits them, where the
+// table has them, or recurses downward: aggregates flatten, vectors go slice by
+// slice, floats go to wider floats or to integers, and integers go to limbs. It
+// never creates an illegal instruction, except glue.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_BUILDER_H
+#define MVTKIT_LIB_LEGALIZE_BUILDER_H
+
+#include "Legality/Legality.h"
+#include "Legalize/Core/Val.h"
+#include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/DebugLoc.h"
+#include "llvm/IR/FMF.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Allocator.h"
+#include <functional>
+
+namespace mvtkit::lowering {
+
+class ModuleLegalizer;
+
+/// Builds legal IR for one feature set and, on a table without scalable
+/// registers, one vscale.
+class Builder {
+public:
+  Builder(ModuleLegalizer &Owner, const Target &T, unsigned VScale);
+
+  ModuleLegalizer &Owner;
+  llvm::Module &M;
+  const llvm::DataLayout &DL;
+  const Target &T;
+  Legality Rules;
+  /// What scalable types are multiplied by to become fixed ones; 0 where the
+  /// table has scalable registers.
+  const unsigned VScale;
+
+  /// Given to each floating-point instruction that emit() creates.
+  llvm::FastMathFlags FMF;
+  /// Given to each new instruction.
+  llvm::DebugLoc Location;
+  /// The funclet pad that new calls belong to, if any.
+  llvm::Value *Funclet = nullptr;
+  /// In vectors of this many lanes, lanes from Used on are padding.
+  struct Padding {
+    unsigned Lanes = 0, Used = 0;
+  } Padded;
+
+  /// \name Shapes
+  /// @{
+  const Shape &shape(VT Type);
+  const Shape &shape(llvm::Type *Type) {
+    auto &Recent = RecentShapes[uintptr_t(Type) / 8 % std::size(RecentShapes)];
+    if (Recent.first != Type)
+      Recent = {Type, &findShape(Type)};
+    return *Recent.second;
+  }
+  const Shape &integer(unsigned Bits) { return shape(VT::getIntegerVT(Bits)); }
+  const Shape &structOf(llvm::ArrayRef<const Shape *> Fields);
+  /// The widest scalar integer register.
+  const Shape &word() const { return *Word; }
+  /// The integer that counts lanes and limbs.
+  const Shape &index() const { return *IndexShape; }
+  /// The pointer to a stack slot.
+  const Shape &slotPointer();
+  /// @}
+
+  /// \name Handles
+  /// @{
+  /// Wraps a legal value, or the slot of a Memory shape.
+  Val leaf(const Shape &S, llvm::Value *V);
+  Val leaf(llvm::Value *V) { return leaf(shape(V->getType()), V); }
+  Val compose(const Shape &S, llvm::ArrayRef<Val> Members);
+  /// The integer with \p Value in each lane.
+  Val constant(const Shape &S, const llvm::APInt &Value);
+  /// Likewise, sign-extending or truncating \p Value.
+  Val constant(const Shape &S, int64_t Value);
+  /// \p C may have any type, but no constant expression of an illegal one.
+  Val constant(llvm::Constant *C);
+  Val poison(const Shape &S);
+  /// An operand that an intrinsic wants as a literal, whatever its type.
+  Val immediate(llvm::Constant *C);
+  /// Copies handles into memory that lasts as long as they do.
+  llvm::ArrayRef<Val> keep(llvm::ArrayRef<Val> Vals);
+  /// Appends the legal values in \p V, with the slot for a value in Memory.
+  void flatten(Val V, llvm::SmallVectorImpl<Val> &Leaves);
+  /// Builds a value of \p S from what \p Next gives for each leaf or slot.
+  Val unflatten(const Shape &S, llvm::function_ref<Val(const Shape &)> Next);
+  /// What was derived from \p V earlier in this block.
+  Val::Node::Memo &memo(Val V);
+  /// @}
+
+  /// \name Operations
+  /// @{
+  /// Any operation of the catalogue that only computes, on any types. Compares
+  /// are named by predicate. \p Args are as in IR.
+  Val op(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  Val op(Op O, llvm::ArrayRef<Val> Args) {
+    return op(O, Args, Args[0].shape());
+  }
+  /// Whether \p O is Legal or Custom on \p S.
+  bool has(Op O, const Shape &S) const {
+    return S.isLeaf() && Rules.allows(O, S.Type, S.Register);
+  }
+  /// Whether it is that, or promoted.
+  bool can(Op O, const Shape &S) const {
+    return has(O, S) || action(O, S) == Action::Promote;
+  }
+  Action action(Op O, const Shape &S) const {
+    return S.Register >= 0 ? T.getAction(O, unsigned(S.Register))
+                           : T.getAction(O, S.Type);
+  }
+  /// Whether emit() may be used for this operation.
+  bool isNative(Op O, llvm::ArrayRef<Val> Args, const Shape &Result) const;
+  /// Creates the one instruction for \p O, with glue for the operands and
+  /// results whose types IR fixes.
+  Val emit(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  /// Calls an intrinsic on exactly these values.
+  llvm::CallInst *intrinsic(llvm::Intrinsic::ID ID, llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Args);
+  /// Inserts \p I. If it has no effects and stays unused, it is deleted.
+  template <class InstT> InstT *insert(InstT *I) {
+    insertInstruction(I);
+    return I;
+  }
+  /// Keeps \p I, the last that was inserted, even if it stays unused.
+  void retain(llvm::Instruction *I);
+  Val vscale(const Shape &S);
+  /// The number of lanes in \p S, and \p N lanes of its kind.
+  Index count(const Shape &S) { return count(S, S.Lanes); }
+  Index count(const Shape &S, unsigned N);
+  /// @}
+
+  /// \name Calls
+  /// @{
+  /// Calls a function that the module defines once for each \p Name. \p Body
+  /// builds it later, so it must capture by value, and no handles. It must
+  /// terminate and have no effects.
+  Val callHelper(const llvm::Twine &Name, llvm::ArrayRef<Val> Args,
+                 const Shape &Result,
+                 std::function<Val(llvm::ArrayRef<Val>)> Body);
+  /// Likewise, but \p Define fills the empty function at once with ordinary
+  /// IR on the types of \p Args and \p Result, which is then legalized.
+  Val callIRHelper(const llvm::Twine &Name, llvm::ArrayRef<Val> Args,
+                   const Shape &Result,
+                   llvm::function_ref<void(llvm::Function &)> Define);
+  /// Calls a library's routine, declaring it if need be. \p Attrs describe the
+  /// signature before it is split.
+  Val callRoutine(llvm::StringRef Name, llvm::ArrayRef<Val> Args,
+                  const Shape &Result, llvm::AttributeList Attrs = {},
+                  llvm::CallingConv::ID CC = llvm::CallingConv::C);
+  /// Whether the module has a body for \p Name, so that a call to that routine
+  /// could come back to the operation that it stands for.
+  bool definesRoutine(llvm::StringRef Name) const;
+  /// @}
+
+  /// \name Control flow
+  /// \p State lists the variables that the callbacks assign to, and that so
+  /// need phis. Conditions are frozen.
+  /// @{
+  using State = llvm::ArrayRef<Val *>;
+  void when(Val Condition, State Variables, llvm::function_ref<void()> Then,
+            llvm::function_ref<void()> Else = nullptr);
+  /// Runs \p Body once, and again while it returns true.
+  void repeat(State Variables, llvm::function_ref<Val()> Body);
+  /// Runs \p Body for 0, 1, ... \p Count - 1; a variable count is at least 1.
+  void forEach(Index Count, bool Unroll, State Variables,
+               llvm::function_ref<void(Index)> Body);
+
+  /// Empty phis for a value of \p S.
+  Val phi(const Shape &S, unsigned NumIncoming);
+  /// Adds what flatten() gave for a value to such phis.
+  void addIncoming(Val Phi, llvm::ArrayRef<Val> Leaves, llvm::BasicBlock *From);
+  /// Gives \p Phis, all of one block, slots of their own.
+  void detachPhis(llvm::MutableArrayRef<Val> Phis);
+
+  llvm::Function &function() const { return *F; }
+  llvm::BasicBlock *block() const { return Block; }
+  /// The instructions of that block up to where the next is inserted.
+  llvm::iterator_range<llvm::BasicBlock::iterator> before() const {
+    return {Block->begin(), Position};
+  }
+  llvm::BasicBlock *newBlock();
+  /// Inserts before \p Position from now on.
+  void moveTo(llvm::BasicBlock::iterator Position);
+  /// Appends to \p Unfinished from now on.
+  void appendTo(llvm::BasicBlock *Unfinished);
+  /// Closes any control flow that is open.
+  void rejoin();
+  /// @}
+
+  /// \name Stack slots
+  /// @{
+  /// A slot of \p Bytes. It is free again once no kept handle refers to it.
+  Val slot(llvm::TypeSize Bytes, llvm::Align Alignment);
+  /// Adds \p Delta references to each slot in \p V.
+  void referToSlots(Val V, int Delta);
+  /// Whether at most one kept handle refers to the slot of \p V.
+  bool ownsSlot(Val V) const;
+  /// Frees the slots that were taken since the last call and not referred to;
+  /// or with \p Free false, keeps them for good.
+  void settleSlots(bool Free = true);
+  void forgetFreeSlots() { FreeSlots.clear(); }
+  /// @}
+
+  void beginFunction(llvm::Function &Fn);
+  /// Deletes the new instructions that nothing uses. Handles die here.
+  void endFunction();
+
+  /// Reports why the instruction at hand cannot be legalized, with a remedy.
+  /// Returns a dummy, so that callers need not check.
+  Val fail(const Shape &Result, const llvm::Twine &Why);
+  bool failed() const { return Failed; }
+
+private:
+  Shape &makeShape(llvm::Type *IR, VT Type);
+  const Shape &findShape(llvm::Type *Type);
+  void layOut(Shape &S);
+  Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  Val lower(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  void insertInstruction(llvm::Instruction *I);
+  void open();
+  void branch(Val Condition, llvm::BasicBlock *True, llvm::BasicBlock *False);
+
+  TypeMap Types;
+  llvm::SpecificBumpPtrAllocator<Shape> Shapes;
+  std::tuple<const Shape *, int64_t, llvm::Value *> Numbers[256];
+  std::pair<llvm::Type *, const Shape *> RecentShapes[61];
+  llvm::DenseMap<VT, const Shape *> ShapeOfVT;
+  llvm::DenseMap<llvm::Type *, const Shape *> ShapeOfType;
+  const Shape *Word = nullptr, *IndexShape = nullptr, *Immediate = nullptr;
+  llvm::DenseMap<std::pair<unsigned, llvm::Type *>, llvm::Function *> Declared;
+
+  llvm::BumpPtrAllocator Nodes;
+  std::vector<llvm::Instruction *> Created;
+  llvm::Function *F = nullptr;
+  llvm::BasicBlock *Block = nullptr;
+  llvm::BasicBlock::iterator Position;
+  /// While control flow is open, the rest of the block that was cut.
+  llvm::BasicBlock *Rest = nullptr;
+  /// The rest of the last block that was cut.
+  llvm::BasicBlock *LastRest = nullptr;
+  unsigned Epoch = 0, Depth = 0;
+  bool Failed = false;
+
+  llvm::DenseMap<llvm::Value *, int> SlotReferences;
+  llvm::DenseMap<llvm::Type *, llvm::SmallVector<llvm::AllocaInst *>> FreeSlots;
+  llvm::SmallVector<llvm::AllocaInst *> UnsettledSlots;
+};
+
+inline const Shape &Shape::limb() const {
+  return K == Limbs ? member(0) : K == Memory ? B.word() : *this;
+}
+
+/// Lowers an operation that has a floating-point operand or result and is not
+/// native. Moves, selects and bitcasts do not come here. Vectors are whole
+/// slices where all types can be cut alike; byLanes() is always a way out.
+Val floatOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+
+/// Turns a value of an illegal type, at a boundary that keeps it, into a
+/// handle.
+Val unglue(const Shape &S, llvm::Value *V);
+/// Turns a handle into a value of its original type \p Type.
+llvm::Value *glue(Val V, llvm::Type *Type);
+
+} // namespace mvtkit::lowering
+
+#endif // MVTKIT_LIB_LEGALIZE_BUILDER_H

@@ -1,0 +1,135 @@
+//===- Glue.cpp - Between handles and the types that a boundary keeps -----===//
+//
+// Glue is the only IR with illegal types that the builder makes. It has the few
+// forms that the checker knows, and that a backend folds into its own splitting
+// of arguments.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize/Rules/Memory/Memory.h"
+#include "llvm/IR/Constants.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+static bool gluesInMemory(const Shape &S, Type *Ty) {
+  return S.K != Shape::Aggregate &&
+         (Ty->isScalableTy() || S.B.Rules.livesInMemory(Ty));
+}
+
+/// Whether the ABI has \p V sign-extended already.
+static bool isSignExtended(Value *V) {
+  if (auto *Arg = dyn_cast<Argument>(V))
+    return Arg->hasSExtAttr();
+  auto *Call = dyn_cast<CallBase>(V);
+  return Call && Call->hasRetAttr(Attribute::SExt);
+}
+
+static Val takeApart(const Shape &S, Value *V) {
+  Builder &B = S.B;
+  if (gluesInMemory(S, V->getType())) {
+    Access Slot = temporary(S);
+    B.insert(new StoreInst(V, Slot.Base.value(), false, Slot.Alignment));
+    return load(S, Slot);
+  }
+  SmallVector<Val, 8> Members;
+  for (auto [I, M] : enumerate(S.Members)) {
+    Instruction *Part;
+    if (S.K == Shape::Aggregate) {
+      Part = ExtractValueInst::Create(V, I);
+    } else if (S.K == Shape::Softened) {
+      Part = new BitCastInst(V, M.S->IR);
+    } else if (S.K == Shape::Limbs) {
+      Value *Shifted = V;
+      if (I)
+        Shifted = B.insert(BinaryOperator::CreateLShr(
+            V, ConstantInt::get(S.IR, I * M.S->Bits)));
+      Part = CastInst::CreateIntegerCast(Shifted, M.S->IR, isSignExtended(V));
+    } else if (M.S->isVector()) {
+      SmallVector<int, 16> Mask(M.S->Lanes, -1);
+      std::iota(Mask.begin(), Mask.begin() + M.Lanes, M.First);
+      Part = new ShuffleVectorInst(V, Mask);
+    } else {
+      Part = ExtractElementInst::Create(
+          V, ConstantInt::get(Type::getInt32Ty(V->getContext()), M.First));
+    }
+    Members.push_back(unglue(*M.S, B.insert(Part)));
+    if (isa<ZExtInst>(Part))
+      Members.back()->Known = {S.Bits, S.Bits + 1};
+    else if (isa<SExtInst>(Part))
+      Members.back()->Known.Significant = S.Bits;
+    if (auto *Arg = dyn_cast<Argument>(V);
+        Arg && Arg->hasAttribute(Attribute::NoUndef))
+      Members.back()->Pinned = true;
+  }
+  return B.compose(S, Members);
+}
+
+Val lowering::unglue(const Shape &S, Value *V) {
+  if (S.isLeaf() && V->getType() == S.IR)
+    return S.B.leaf(S, V);
+  Val Result = takeApart(S, V);
+  if (!Result.isLeaf())
+    Result->Glued = V;
+  return Result;
+}
+
+/// Puts the slice \p Part into \p Whole, which has the slices before it.
+static Instruction *placeSlice(Builder &B, Value *Whole, Value *Part,
+                               Shape::Member M, unsigned Lanes) {
+  if (!M.S->isVector())
+    return InsertElementInst::Create(
+        Whole, Part,
+        ConstantInt::get(Type::getInt32Ty(B.M.getContext()), M.First));
+  SmallVector<int, 16> Mask(Lanes, -1);
+  auto *Place = Mask.begin() + M.First;
+  std::iota(Place, Place + M.Lanes, 0);
+  Instruction *Placed = new ShuffleVectorInst(Part, Mask);
+  if (!M.First)
+    return Placed;
+  std::iota(Mask.begin(), Place, 0);
+  std::iota(Place, Place + M.Lanes, Lanes + M.First);
+  return new ShuffleVectorInst(Whole, B.insert(Placed), Mask);
+}
+
+Value *lowering::glue(Val V, Type *Ty) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  if (V->V && V->V->getType() == Ty && (V.isLeaf() || isa<Constant>(V->V)))
+    return V.value();
+  if (V->Glued && V->Glued->getType() == Ty)
+    return V->Glued;
+  if (std::optional<APInt> C = V.constant())
+    return ConstantInt::get(Ty, *C);
+  if (gluesInMemory(S, Ty)) {
+    Access Slot = temporary(S);
+    store(V, Slot);
+    return B.insert(
+        new LoadInst(Ty, Slot.Base.value(), "", false, Slot.Alignment));
+  }
+
+  Value *Whole = PoisonValue::get(Ty);
+  for (auto [I, M] : enumerate(S.Members)) {
+    Value *Part = glue(V[I], S.K == Shape::Aggregate
+                                 ? ExtractValueInst::getIndexedType(Ty, I)
+                                 : M.S->IR);
+    if (S.K == Shape::Aggregate) {
+      Whole = B.insert(InsertValueInst::Create(Whole, Part, I));
+    } else if (S.K == Shape::Softened) {
+      Whole = B.insert(new BitCastInst(Part, Ty));
+    } else if (S.K == Shape::Sliced) {
+      Whole = B.insert(placeSlice(B, Whole, Part, M, S.Lanes));
+    } else if (!I) {
+      Whole = B.insert(CastInst::CreateIntegerCast(Part, Ty, false));
+    } else if (!V[I].isZero()) {
+      Part = B.insert(
+          BinaryOperator::CreateShl(B.insert(new ZExtInst(Part, Ty)),
+                                    ConstantInt::get(Ty, I * M.S->Bits)));
+      Whole = B.insert(
+          BinaryOperator::CreateDisjoint(Instruction::Or, Whole, Part));
+    }
+  }
+  return Whole;
+}

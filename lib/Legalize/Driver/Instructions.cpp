@@ -1,0 +1,316 @@
+//===- Instructions.cpp - From instructions to the builder's operations ---===//
+
+#include "Legality/Check.h"
+#include "Legalize/Driver/Walk.h"
+#include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Vector/Vector.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+Val Walk::lowerAddress(GetElementPtrInst &GEP) {
+  const Shape &Result = B.shape(GEP.getType());
+  Val Pointer = get(GEP.getPointerOperand());
+  unsigned IndexBits = B.DL.getIndexSizeInBits(GEP.getAddressSpace());
+  for (auto It = gep_type_begin(GEP), End = gep_type_end(GEP); It != End;
+       ++It) {
+    Val Count;
+    TypeSize Stride = TypeSize::getZero();
+    if (StructType *Struct = It.getStructTypeOrNull()) {
+      Count = B.constant(B.integer(IndexBits), 1);
+      Stride = B.DL.getStructLayout(Struct)->getElementOffset(
+          cast<Constant>(It.getOperand())->getUniqueInteger().getZExtValue());
+    } else {
+      Count = get(It.getOperand());
+      Stride = It.getSequentialElementStride(B.DL);
+    }
+    const Shape &S = Count.shape();
+    if (S.isVector() && !Pointer.shape().isVector())
+      Pointer = splat(Pointer, Result);
+    uint64_t Bytes = Stride.getKnownMinValue();
+    if (Stride.isScalable() && B.VScale)
+      Bytes *= B.VScale;
+    else if (Stride.isScalable())
+      Count = sext(Count, S.withBits(IndexBits)) *
+              splat(B.vscale(B.integer(IndexBits)), S.withBits(IndexBits));
+    Pointer = advance(Pointer, Count, Bytes, GEP.getNoWrapFlags());
+  }
+  return Pointer.shape() == Result ? Pointer : splat(Pointer, Result);
+}
+
+Val Walk::lowerAlloca(AllocaInst &Alloca) {
+  Stays = true;
+  Type *Byte = Type::getInt8Ty(F.getContext());
+  TypeSize Size = B.DL.getTypeAllocSize(Alloca.getAllocatedType());
+  uint64_t Bytes = Size.getKnownMinValue();
+  if (Size.isScalable() && B.VScale)
+    Alloca.setAllocatedType(ArrayType::get(Byte, Bytes *= B.VScale));
+  if (isa<ConstantInt>(Alloca.getArraySize()))
+    return {};
+  // No stack has more bytes than a register can count.
+  const Shape &Register =
+      B.integer(B.DL.getIndexSizeInBits(Alloca.getAddressSpace())).limb();
+  Val Count = zext(get(Alloca.getArraySize()), Register);
+  if (!B.Rules.allowsStride(Register.Type, Bytes)) {
+    Count = Count * int64_t(Bytes);
+    if (Size.isScalable() && !B.VScale)
+      Count = Count * B.vscale(Register);
+    Alloca.setAllocatedType(Byte);
+  }
+  Alloca.setOperand(0, Count.value());
+  return {};
+}
+
+Val Walk::lowerShuffle(ShuffleVectorInst &Shuffle) {
+  const Shape &Result = B.shape(Shuffle.getType());
+  ArrayRef<int> Mask = Shuffle.getShuffleMask();
+  Val Sources[] = {get(Shuffle.getOperand(0)), get(Shuffle.getOperand(1))};
+  int Lane = getSplatIndex(Mask);
+  if (Shuffle.getType()->isScalableTy())
+    return Lane < 0 ? B.poison(Result) : splat(getLane(Sources[0], 0), Result);
+  if (int Lanes = Sources[0].shape().Lanes; Lane >= 0 && isInMemory(Result))
+    return splat(getLane(Sources[Lane / Lanes], Lane % Lanes), Result);
+  return shuffle(Result, Sources, Mask);
+}
+
+/// Where the field at \p Path lies in an aggregate in Memory.
+static Access locateField(const Shape *S, Access A, ArrayRef<unsigned> Path) {
+  for (unsigned I : Path) {
+    A = fieldAccess(*S, A, I);
+    S = &fieldShape(*S, I);
+  }
+  return A;
+}
+
+static Val extractField(Val V, ArrayRef<unsigned> Path, const Shape &Result) {
+  if (V.shape().K == Shape::Memory && !Path.empty())
+    return load(Result, locateField(&V.shape(), aggregateAccess(V), Path));
+  return Path.empty() ? V : extractField(V[Path[0]], Path.drop_front(), Result);
+}
+
+/// With \p InPlace, nothing else uses the slot of \p V.
+static Val insertField(Val V, ArrayRef<unsigned> Path, Val Field,
+                       bool InPlace) {
+  if (Path.empty())
+    return Field;
+  const Shape &S = V.shape();
+  if (S.K == Shape::Memory) {
+    V = InPlace || isa<Constant>(V.value()) ? S.B.leaf(S, slotOf(V).value())
+                                            : copySlot(V);
+    store(Field, locateField(&S, aggregateAccess(V), Path));
+    return V;
+  }
+  SmallVector<Val, 8> Fields(V.members());
+  Fields[Path[0]] = insertField(V[Path[0]], Path.drop_front(), Field, false);
+  return S.B.compose(S, Fields);
+}
+
+Val Walk::lowerInsertValue(InsertValueInst &Insert) {
+  Value *Whole = Insert.getAggregateOperand();
+  Val V = get(Whole);
+  return insertField(
+      V, Insert.getIndices(), get(Insert.getInsertedValueOperand()),
+      Whole->hasOneUse() && UsesLeft.contains(Whole) && B.ownsSlot(V));
+}
+
+/// The address with some bits cleared, which keeps its provenance.
+static Val maskPointer(Val Pointer, Val Mask) {
+  Pointer = pin(Pointer);
+  Val Address = Pointer.builder().op(Op::ptrtoint, Pointer, Mask.shape());
+  return advance(Pointer, -(Address & ~Mask), 1);
+}
+
+/// Tells the parts of \p V that make the same choice how \p Select tends to go.
+static Val inheritOdds(const Instruction &Select, Val V) {
+  if (!Select.hasMetadataOtherThanDebugLoc())
+    return V;
+  for (Val Member : V.members())
+    inheritOdds(Select, Member);
+  auto *Part = dyn_cast_or_null<SelectInst>(V->V);
+  const Value *Condition = Select.getOperand(0);
+  if (Part &&
+      match(Part->getCondition(), m_CombineOr(m_Specific(Condition),
+                                              m_Freeze(m_Specific(Condition)))))
+    Part->copyMetadata(Select,
+                       {LLVMContext::MD_prof, LLVMContext::MD_unpredictable});
+  return V;
+}
+
+/// Whether the users of \p I look at no more than its lowest \p Bits.
+static bool needsOnlyLowBits(const Instruction &I, unsigned Bits) {
+  return all_of(I.users(), [&](const User *U) {
+    if (isa<TruncInst>(U))
+      return U->getType()->getScalarSizeInBits() <= Bits;
+    auto *Mask = cast<Instruction>(U)->getOpcode() == Instruction::And
+                     ? dyn_cast<ConstantInt>(U->getOperand(1))
+                     : nullptr;
+    return Mask && Mask->getValue().isIntN(Bits);
+  });
+}
+
+/// Performs \p O, making use of the flags and the users of \p I.
+static Val computeInContext(Instruction &I, Op O, ArrayRef<Val> Args,
+                            const Shape &Result) {
+  Builder &B = Result.B;
+  if (Result.K > Shape::Limbs)
+    return B.op(O, Args, Result);
+  switch (O) {
+  case Op::udiv:
+  case Op::sdiv:
+    if (std::optional<APInt> D = Args[1].constant();
+        I.isExact() && D && !D->isZero() && Result.numLimbs() <= 2)
+      return divideExactly(O, Args[0], *D);
+    break;
+  case Op::lshr:
+  case Op::ashr:
+    if (std::optional<APInt> Amount = Args[1].constant();
+        Amount && Amount->ult(Result.Bits) && Result.numLimbs() > 1 &&
+        needsOnlyLowBits(I, Result.limb().Bits))
+      return shiftForLowLimb(O, Args[0], Amount->getZExtValue());
+    break;
+  case Op::add:
+  case Op::sub:
+  case Op::mul:
+  case Op::shl: {
+    // With no overflow, operands that are extended give a result that is.
+    if (Result.isLeaf() || Result.numLimbs() != 1 ||
+        !(I.hasNoSignedWrap() || I.hasNoUnsignedWrap()))
+      break;
+    Val V = B.op(O, Args, Result);
+    auto Carry = [&](unsigned Facts::*Size) {
+      if (V[0]->Known.*Size > Result.Bits && all_of(Args, [&](Val Arg) {
+            return Arg[0]->Known.*Size <= Result.Bits;
+          }))
+        V[0]->Known.*Size = Result.Bits;
+    };
+    if (B.has(O, Result.limb()) && I.hasNoUnsignedWrap())
+      Carry(&Facts::Active);
+    if (B.has(O, Result.limb()) && I.hasNoSignedWrap())
+      Carry(&Facts::Significant);
+    return V;
+  }
+  default:
+    break;
+  }
+  return B.op(O, Args, Result);
+}
+
+Val Walk::lowerComputation(Instruction &I, Op O) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Shape &Result = B.shape(I.getType());
+  SmallVector<Val, 6> Args;
+  for (Use &U : Call ? Call->args() : I.operands())
+    if (Call && isImmediate(I, U.getOperandNo()))
+      Args.push_back(B.immediate(cast<Constant>(U)));
+    else if (!U->getType()->isMetadataTy() || O == Op::fptrunc_round)
+      Args.push_back(get(U));
+
+  // A position in a scalable vector counts in units of vscale.
+  if (O == Op::vector_insert || O == Op::vector_extract) {
+    Type *Part =
+        O == Op::vector_insert ? I.getOperand(1)->getType() : I.getType();
+    if (B.VScale && Part->isScalableTy())
+      Args.back() = B.immediate(
+          ConstantInt::get(I.getContext(), *Args.back().constant() * B.VScale));
+  }
+  switch (getInfo(O).Kind) {
+  case OpKind::Predicated:
+    return lowerPredicated(O, *Call, Args, Result);
+  case OpKind::Constrained:
+    return lowerConstrained(O, *Call, Args, Result);
+  case OpKind::Atomic:
+    return lowerAtomic(I, Args, Result);
+  case OpKind::Memory:
+    break;
+  default:
+    if (O == Op::freeze)
+      return freeze(Args[0]);
+    if (O == Op::select)
+      return inheritOdds(I, B.op(O, Args, Result));
+    return O == Op::ptrmask ? maskPointer(Args[0], Args[1])
+                            : computeInContext(I, O, Args, Result);
+  }
+
+  if (I.isAtomic() && !Call)
+    return lowerAtomic(I, Args, Result);
+  if (isa<AnyMemIntrinsic, MemSetPatternInst>(I)) {
+    lowerMemoryIntrinsic(*Call, Args);
+    return {};
+  }
+  if (Call)
+    return lowerMasked(O, *Call, Args, Result);
+  Access A(Args.back(), getLoadStoreAlignment(&I));
+  A.Volatile = I.isVolatile();
+  A.InBounds = !A.Volatile;
+  A.Origin = &I;
+  if (O == Op::load)
+    return load(Result, A);
+  store(Args[0], A);
+  return {};
+}
+
+Val Walk::lower(Instruction &I) {
+  Op O = getOp(I);
+  switch (O) {
+  case Op::getelementptr:
+    return lowerAddress(cast<GetElementPtrInst>(I));
+  case Op::alloca:
+    return lowerAlloca(cast<AllocaInst>(I));
+  case Op::shufflevector:
+    return lowerShuffle(cast<ShuffleVectorInst>(I));
+  case Op::extractvalue:
+    return extractField(get(I.getOperand(0)),
+                        cast<ExtractValueInst>(I).getIndices(),
+                        B.shape(I.getType()));
+  case Op::insertvalue:
+    return lowerInsertValue(cast<InsertValueInst>(I));
+  case Op::switch_:
+    lowerSwitch(cast<SwitchInst>(I));
+    return {};
+  case Op::ret:
+    lowerReturn(cast<ReturnInst>(I));
+    return {};
+  case Op::call:
+  case Op::invoke:
+    return lowerCall(cast<CallBase>(I));
+  case Op::none:
+    break;
+  default:
+    if (getInfo(O).Structural && O != Op::freeze)
+      return keep(I);
+    // What the table has stays as it is, if only glue stands in the way.
+    if (isa<IntrinsicInst>(I) &&
+        Checker(B.Rules, B.Rules, Owner.Policy).isBoundary(I))
+      return keep(I);
+    return lowerComputation(I, O);
+  }
+
+  if (I.getParent()->getTerminatingDeoptimizeCall() == &I &&
+      I.getType() != F.getReturnType()) {
+    lowerDeoptimize(cast<CallInst>(I));
+    return {};
+  }
+  if (!isHint(I))
+    return keep(I);
+  auto &Hint = cast<IntrinsicInst>(I);
+  switch (Hint.getIntrinsicID()) {
+  case Intrinsic::fake_use:
+    return {};
+  case Intrinsic::is_constant:
+    return B.constant(B.integer(1), isa<ConstantData>(I.getOperand(0)));
+  case Intrinsic::objectsize: {
+    Hint.setArgOperand(3, ConstantInt::getFalse(I.getContext()));
+    return get(lowerObjectSizeCall(&Hint, B.DL, nullptr, /*MustSucceed=*/true));
+  }
+  default:
+    return get(I.getOperand(0));
+  }
+}

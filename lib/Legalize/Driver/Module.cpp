@@ -1,0 +1,267 @@
+//===- Module.cpp - Legalize a module: signatures first, then each body ---===//
+
+#include "Legalize/Driver/Module.h"
+#include "Legality/Check.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+char LegalizeError::ID;
+
+Builder &ModuleLegalizer::builder(StringRef Features, unsigned VScale) {
+  const Target *Chosen = &T;
+  if (!Features.empty()) {
+    auto It = Targets.find(Features);
+    if (It == Targets.end())
+      It = Targets.try_emplace(Features, T.withFeatures(Features)).first;
+    if (It->second.getFeatures() != T.getFeatures())
+      Chosen = &It->second;
+  }
+  if (!VScale)
+    VScale = T.getAssumedVScale();
+  return Builders.try_emplace({Chosen, VScale}, *this, *Chosen, VScale)
+      .first->second;
+}
+
+Builder &ModuleLegalizer::builderFor(const Function &Fn) {
+  unsigned VScale = T.getAssumedVScale();
+  if (Attribute Range = Fn.getFnAttribute(Attribute::VScaleRange);
+      Range.isValid())
+    VScale = std::clamp(VScale, Range.getVScaleRangeMin(),
+                        Range.getVScaleRangeMax().value_or(UINT_MAX));
+  return builder(getFeatures(Fn, Options), VScale);
+}
+
+const Signature &ModuleLegalizer::signature(Builder &B, FunctionType *Type,
+                                            bool Keep) {
+  Builder &Parts = signatureBuilder(B);
+  Keep = Keep || Parts.Rules.allowsSignature(Type);
+  return Signatures.try_emplace({&Parts, Type, Keep}, Parts, Type, Keep)
+      .first->second;
+}
+
+/// The size of \p Ty, or anything over the limit, without overflow.
+static uint64_t boundedBits(Type *Ty, const Builder &B) {
+  uint64_t Bits = 0;
+  if (Ty->isArrayTy())
+    Bits = SaturatingMultiply(Ty->getArrayNumElements(),
+                              boundedBits(Ty->getArrayElementType(), B));
+  else if (Ty->isStructTy())
+    for (Type *Field : Ty->subtypes())
+      Bits += boundedBits(Field, B);
+  else if (Ty->isSized())
+    Bits = SaturatingMultiply<uint64_t>(
+        B.DL.getTypeSizeInBits(Ty).getKnownMinValue(),
+        Ty->isScalableTy() && B.VScale ? B.VScale : 1);
+  return std::min(Bits, MaxValueBits + 1);
+}
+
+bool ModuleLegalizer::admits(Builder &B, Type *Ty) {
+  if (Ty->isIntegerTy()
+          ? Ty->getIntegerBitWidth() <= MaxValueBits
+          : Ty->isPointerTy() || boundedBits(Ty, B) <= MaxValueBits)
+    return true;
+  std::string Name;
+  raw_string_ostream(Name) << *Ty;
+  fail("a value of type '" + Name + "' is over the limit of " +
+       Twine(MaxValueBits) +
+       " bits; keep it in memory and work on it in pieces");
+  return false;
+}
+
+bool ModuleLegalizer::admits(const Signature &Sig, AttributeList Attrs) {
+  for (Attribute::AttrKind Kind :
+       {Attribute::SwiftError, Attribute::InAlloca, Attribute::Preallocated})
+    if (unsigned Index; Attrs.hasAttrSomewhere(Kind, &Index) &&
+                        Index <= Sig.Old->getNumParams() &&
+                        Sig.overflows(Index - 1)) {
+      fail("a '" + Attribute::getNameFromAttrKind(Kind) +
+           "' argument lies beyond the table's MaxArgumentRegisters; pass "
+           "fewer before it");
+      return false;
+    }
+  return true;
+}
+
+Function *&ModuleLegalizer::helper(Builder &B, const Twine &Name) {
+  return Helpers[{
+      &B, B.function().getFnAttribute("target-features").getRawPointer(),
+      Name.str()}];
+}
+
+/// A call takes some attributes from its callee, but only while their types
+/// agree.
+static void copyABIToCalls(Function &Fn) {
+  constexpr Attribute::AttrKind Kinds[] = {Attribute::ZExt, Attribute::SExt,
+                                           Attribute::InReg, Attribute::ByVal,
+                                           Attribute::StructRet};
+  AttributeList Attrs = Fn.getAttributes();
+  SmallVector<std::pair<unsigned, Attribute>> ABI;
+  for (unsigned Index : Attrs.indexes())
+    for (Attribute::AttrKind Kind : Kinds)
+      if (Attribute A = Attrs.getAttributeAtIndex(Index, Kind); A.isValid())
+        ABI.push_back({Index, A});
+  for (User *U : Fn.users())
+    if (auto *Call = dyn_cast<CallBase>(U);
+        Call && Call->getCalledFunction() == &Fn)
+      for (auto [Index, A] : ABI)
+        if (!Call->getAttributes().hasAttributeAtIndex(Index,
+                                                       A.getKindAsEnum()))
+          Call->addAttributeAtIndex(Index, A);
+}
+
+Function *ModuleLegalizer::enqueue(Job J) {
+  Function &Old = *J.Fn;
+  FunctionType *OldType = Old.getFunctionType();
+  if (!signatureBuilder(*J.B).Rules.allowsSignature(OldType) &&
+      !Policy.keeps(Old) &&
+      (J.Body || all_of(OldType->subtypes(),
+                        [&](Type *Ty) { return admits(*J.B, Ty); }))) {
+    const Signature &Sig = signature(*J.B, OldType, /*Keep=*/false);
+    if (!admits(Sig, Old.getAttributes()))
+      return &Old;
+    J.Fn =
+        Function::Create(Sig.type(), Old.getLinkage(), Old.getAddressSpace());
+    M.getFunctionList().insert(Old.getIterator(), J.Fn);
+    J.Fn->copyAttributesFrom(&Old);
+    J.Fn->setComdat(Old.getComdat());
+    J.Fn->setAttributes(Sig.lower(Old.getAttributes(), Old.arg_size()));
+    J.Fn->copyMetadata(&Old, 0);
+    // It names arguments by their positions.
+    J.Fn->setMetadata(LLVMContext::MD_callback, nullptr);
+    J.Fn->takeName(&Old);
+    J.Fn->splice(J.Fn->end(), &Old);
+    copyABIToCalls(Old);
+    Old.replaceAllUsesWith(J.Fn);
+    Old.removeFromParent();
+    Policy.setRewritten(*J.Fn);
+    J.Former = &Old;
+  }
+  Jobs.push_back(std::move(J));
+  return Jobs.back().Fn;
+}
+
+Access ModuleLegalizer::constantData(Builder &B, Constant *C) {
+  GlobalVariable *&Global = Data[C];
+  if (!Global) {
+    Global = new GlobalVariable(M, C->getType(), /*isConstant=*/true,
+                                GlobalValue::PrivateLinkage, C, "mvt.data");
+    Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+    Global->setAlignment(Align(16));
+  }
+  return {B.leaf(Global), Global->getAlign().valueOrOne()};
+}
+
+void ModuleLegalizer::fail(const Twine &Why) {
+  if (!Error)
+    Error = makeFinding(*CurrentFunction, Current, Why);
+}
+
+bool ModuleLegalizer::lowerCustom(const Job &J) {
+  SmallVector<Instruction *> Custom;
+  for (Instruction &I : instructions(*J.Fn)) {
+    Op O = getOp(I);
+    if (O == Op::none)
+      continue;
+    VT Key = TypeMap::getVT(getKeyType(I, O));
+    if ((getInfo(O).TwoTypes
+             ? J.B->T.getAction(O, TypeMap::getVT(I.getType()),
+                                TypeMap::getVT(I.getOperand(0)->getType()))
+             : J.B->T.getAction(O, Key)) == Action::Custom)
+      Custom.push_back(&I);
+  }
+  bool Changed = false;
+  for (Instruction *I : Custom)
+    if (Value *New = Options.LowerCustom(*I); New && New != I) {
+      if (!I->getType()->isVoidTy())
+        I->replaceAllUsesWith(New);
+      I->eraseFromParent();
+      Changed = true;
+    }
+  return Changed;
+}
+
+void ModuleLegalizer::removeUnused() {
+  // One helper may be the only user of another.
+  for (bool Again = true; std::exchange(Again, false);)
+    for (auto &[Key, Helper] : Helpers)
+      if (Helper && Helper->use_empty()) {
+        std::exchange(Helper, nullptr)->eraseFromParent();
+        Again = true;
+      }
+  for (Function &Fn : make_early_inc_range(M))
+    if (Fn.isIntrinsic() && Fn.use_empty())
+      Fn.eraseFromParent();
+}
+
+Expected<bool> ModuleLegalizer::run() {
+  for (Function &Fn : make_early_inc_range(M))
+    if (!Fn.isIntrinsic()) {
+      CurrentFunction = &Fn;
+      enqueue({&Fn, &builderFor(Fn), nullptr, nullptr});
+    }
+  bool Changed = false;
+  // Helpers join the queue as it is worked off.
+  for (size_t I = 0; I != Jobs.size() && !Error; ++I) {
+    const Job &J = Jobs[I];
+    CurrentFunction = J.Fn;
+    Current = nullptr;
+    Changed |= J.Former != nullptr;
+    if (J.Fn->empty() && !J.Body)
+      continue;
+    Changed |= runJob(*this, J);
+    if (Options.LowerCustom && !Error)
+      Changed |= lowerCustom(J);
+  }
+  for (Job &J : Jobs)
+    if (J.Former) {
+      for (Argument &Arg : J.Former->args())
+        Arg.replaceAllUsesWith(PoisonValue::get(Arg.getType()));
+      delete J.Former;
+    }
+  if (Error)
+    return make_error<LegalizeError>(std::move(*Error));
+  if (ReadsWhatItWrites || WritesWhatItReads)
+    relaxMemoryAttributes(M, WritesWhatItReads);
+  if (Widest > 1)
+    padVariables(M, Widest);
+  if (!Changed)
+    return false;
+  for (const Job &J : Jobs)
+    hideInductionSteps(*J.Fn, *J.B);
+  removeUnused();
+  for (auto &[Key, Helper] : Helpers)
+    if (Helper)
+      describeHelper(*Helper);
+  return true;
+}
+
+/// Whether a function has lost the last use that made it keep its signature.
+static bool hasFreedSignature(Module &M, const Target &T,
+                              const LegalizeOptions &Options) {
+  Legality Rules(T, M.getDataLayout());
+  SignaturePolicy Policy(T, Options);
+  return any_of(M, [&](Function &Fn) {
+    return Fn.hasLocalLinkage() &&
+           !Rules.allowsSignature(Fn.getFunctionType()) && !Policy.keeps(Fn);
+  });
+}
+
+Expected<bool> mvtkit::legalize(Module &M, const Target &T,
+                                const LegalizeOptions &Options) {
+  Expected<DataLayout> DL = getEffectiveDataLayout(M, T);
+  if (!DL)
+    return DL.takeError();
+  DataLayout Before = M.getDataLayout();
+  M.setDataLayout(*DL);
+  Expected<bool> Changed = ModuleLegalizer(M, T, Options).run();
+  while (Changed && *Changed && hasFreedSignature(M, T, Options))
+    Changed = ModuleLegalizer(M, T, Options).run();
+  if (Changed && !*Changed)
+    M.setDataLayout(Before);
+  return Changed;
+}

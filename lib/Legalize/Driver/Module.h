@@ -1,0 +1,107 @@
+//===- Module.h - The state of one run over a module ----------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_MODULE_H
+#define MVTKIT_LIB_LEGALIZE_MODULE_H
+
+#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Runtime/Signature.h"
+#include "llvm/ADT/StringMap.h"
+#include <deque>
+#include <map>
+
+namespace mvtkit::lowering {
+
+/// A function whose body is yet to be legalized, or built.
+struct Job {
+  llvm::Function *Fn;
+  Builder *B;
+  /// Where the signature changed: the emptied function whose arguments the body
+  /// still uses.
+  llvm::Function *Former = nullptr;
+  /// For a helper, what builds its body.
+  std::function<Val(llvm::ArrayRef<Val>)> Body;
+};
+
+class ModuleLegalizer {
+public:
+  ModuleLegalizer(llvm::Module &M, const Target &T,
+                  const LegalizeOptions &Options)
+      : M(M), T(T), Options(Options), Policy(T, Options) {}
+
+  llvm::Expected<bool> run();
+
+  llvm::Module &M;
+  const Target &T;
+  const LegalizeOptions &Options;
+  SignaturePolicy Policy;
+  /// The instruction at hand, for errors.
+  const llvm::Instruction *Current = nullptr;
+
+  /// The builder with the module's own features and the vscale of \p B.
+  Builder &signatureBuilder(const Builder &B) { return builder("", B.VScale); }
+  const Signature &signature(Builder &B, llvm::FunctionType *Type, bool Keep);
+  /// Reports, and returns false, if a value of \p Type is over the size limit.
+  bool admits(Builder &B, llvm::Type *Type);
+  /// Likewise if a parameter that only a register can carry gets none.
+  bool admits(const Signature &Sig, llvm::AttributeList Attrs);
+
+  /// The helper with this name for the function that \p B is in; null at first.
+  llvm::Function *&helper(Builder &B, const llvm::Twine &Name);
+  /// Gives \p Fn its legal signature and queues its body. Returns the function
+  /// that takes its place.
+  llvm::Function *enqueue(Job J);
+
+  /// A private constant global that holds \p C.
+  Access constantData(Builder &B, llvm::Constant *C);
+  /// Some store now reads the bytes around it, or those that it writes.
+  void noteReadsWhatItWrites() { ReadsWhatItWrites = true; }
+
+  /// Some load is now a cmpxchg.
+  void noteWritesWhatItReads() { WritesWhatItReads = true; }
+  /// Some access now covers the whole word around it.
+  void noteWordAccess(llvm::Align Word) { Widest = std::max(Widest, Word); }
+
+  /// Records the first error.
+  void fail(const llvm::Twine &Why);
+  bool failed() const { return Error.has_value(); }
+
+private:
+  Builder &builder(llvm::StringRef Features, unsigned VScale);
+  Builder &builderFor(const llvm::Function &Fn);
+  bool lowerCustom(const Job &J);
+  void removeUnused();
+
+  llvm::StringMap<Target> Targets;
+  std::map<std::pair<const Target *, unsigned>, Builder> Builders;
+  std::map<std::tuple<Builder *, llvm::FunctionType *, bool>, Signature>
+      Signatures;
+  std::map<std::tuple<Builder *, void *, std::string>, llvm::Function *>
+      Helpers;
+  llvm::DenseMap<llvm::Constant *, llvm::GlobalVariable *> Data;
+  std::deque<Job> Jobs;
+  llvm::Function *CurrentFunction = nullptr;
+  std::optional<Finding> Error;
+  bool ReadsWhatItWrites = false, WritesWhatItReads = false;
+  llvm::Align Widest;
+};
+
+/// Legalizes or builds the body of one function. Returns whether it changed.
+bool runJob(ModuleLegalizer &Owner, const Job &J);
+
+/// Where the module has debug information, gives a finished helper its own.
+void describeHelper(llvm::Function &Helper);
+
+/// Where there is no runtime library, freezes the induction variables for which
+/// a backend would make a multiply or a division that the table lacks.
+void hideInductionSteps(llvm::Function &Fn, const Builder &B);
+
+/// Removes the promises that memory is only written, that accesses through two
+/// pointers never meet and, with \p LoadsWrite, that memory is only read.
+void relaxMemoryAttributes(llvm::Module &M, bool LoadsWrite);
+/// Aligns and pads variables, so that a word that holds a part of one holds
+/// nothing else.
+void padVariables(llvm::Module &M, llvm::Align Word);
+
+} // namespace mvtkit::lowering
+
+#endif // MVTKIT_LIB_LEGALIZE_MODULE_H

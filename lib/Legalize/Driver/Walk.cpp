@@ -1,0 +1,431 @@
+//===- Walk.cpp - The walk over one function ------------------------------===//
+
+#include "Legalize/Driver/Walk.h"
+#include "Legality/Check.h"
+#include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Vector/Vector.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+Walk::Walk(ModuleLegalizer &Owner, const Job &J)
+    : Owner(Owner), J(J), F(*J.Fn), B(*J.B),
+      Attrs((J.Former ? *J.Former : F).getAttributes()) {}
+
+bool Walk::needsWork() {
+  Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
+  return J.Former || any_of(instructions(F), [&](Instruction &I) {
+           Fault Own = B.Rules.judge(I);
+           return (Own != Fault::None && !Check.excuses(I, Own)) ||
+                  Check.hasIllegalSignature(I);
+         });
+}
+
+void Walk::collect() {
+  SmallVector<BasicBlock *, 8> Order;
+  if (F.size() == 1) {
+    Order.push_back(&F.front());
+  } else {
+    // Unreachable code has no order: an instruction there may use itself.
+    SmallPtrSet<BasicBlock *, 32> Reached;
+    for (BasicBlock *BB : post_order_ext(&F, Reached))
+      Order.push_back(BB);
+    SmallVector<BasicBlock *> Dead;
+    for (BasicBlock &BB : F)
+      if (!Reached.contains(&BB))
+        Dead.push_back(&BB);
+    DeleteDeadBlocks(Dead, nullptr, /*KeepOneInputPHIs=*/true);
+  }
+  DenseMap<BasicBlock *, ColorVector> Colors;
+  if (F.hasPersonalityFn() &&
+      isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
+    Colors = colorEHFunclets(F);
+
+  Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
+  for (BasicBlock *BB : reverse(Order)) {
+    FuncletPadInst *Pad = nullptr;
+    if (auto It = Colors.find(BB); It != Colors.end())
+      Pad = dyn_cast<FuncletPadInst>(It->second.front()->getFirstNonPHIIt());
+    for (Instruction &I : *BB)
+      if (B.Rules.judge(I) != Fault::None || Check.hasIllegalSignature(I) ||
+          (J.Former && isa<ReturnInst>(I))) {
+        Illegal.push_back(&I);
+        if (Pad)
+          Funclets[&I] = Pad;
+      }
+  }
+  Values.reserve(Illegal.size() + F.arg_size());
+  Replaced.reserve(Illegal.size());
+}
+
+Val Walk::getConstant(Constant *C) {
+  if (!isa<ConstantExpr, ConstantAggregate>(C))
+    return B.constant(C);
+  bool Splat = C->getType()->isVectorTy() && C->getSplatValue();
+  bool Literal = Splat ? isa<ConstantData>(C->getSplatValue())
+                       : all_of(C->operands(), IsaPred<ConstantData>) &&
+                             !isa<ConstantExpr>(C);
+  const Shape &S = B.shape(C->getType());
+  if (Literal ||
+      (B.Rules.allows(*C) && (B.Rules.allows(C->getType()) ||
+                              (S.K == Shape::Memory && !S.Type.isValid()))))
+    return B.constant(C);
+  if (Val Known = Expressions.lookup(C))
+    return Known;
+
+  Val V;
+  if (Splat) {
+    V = splat(get(C->getSplatValue()), S);
+  } else if (auto *Expr = dyn_cast<ConstantExpr>(C)) {
+    unique_value I(Expr->getAsInstruction());
+    V = lower(cast<Instruction>(*I));
+  } else if (S.isVector()) {
+    V = buildVector(S, /*Unroll=*/true,
+                    [&](Index I) { return get(C->getOperand(I.Offset)); });
+  } else if (S.K == Shape::Memory) {
+    Access Slot = temporary(S);
+    for (unsigned I = 0; I != C->getNumOperands(); ++I)
+      store(get(C->getOperand(I)), fieldAccess(S, Slot, I));
+    V = B.leaf(S, Slot.Base.value());
+  } else {
+    SmallVector<Val, 8> Fields;
+    for (Value *Field : C->operands())
+      Fields.push_back(get(Field));
+    V = B.compose(S, Fields);
+  }
+  return Expressions[C] = V;
+}
+
+/// Notes the bound that a constant puts on the result of the legal \p I.
+static void noteBound(Val Result, const BinaryOperator &I) {
+  auto *C = dyn_cast<ConstantInt>(I.getOperand(1));
+  if (!C)
+    return;
+  unsigned Bits = Result.bits(), Active = Bits;
+  if (I.getOpcode() == Instruction::And || I.getOpcode() == Instruction::URem)
+    Active = C->getValue().getActiveBits();
+  else if (I.getOpcode() == Instruction::LShr)
+    Active -= C->getLimitedValue(Bits);
+  Result->Known = {Active, std::min(Active + 1, Bits)};
+}
+
+Val Walk::get(Value *V) {
+  if (auto *C = dyn_cast<Constant>(V))
+    return getConstant(C);
+  auto [It, New] = Values.try_emplace(V);
+  if (It->second)
+    return It->second;
+  const Shape &S = B.shape(V->getType());
+  // The result of a callbr has no one place where it could be taken apart.
+  if (!S.isLeaf() || S.IR != V->getType())
+    return unglue(S, V);
+  Val Leaf = It->second = B.leaf(S, V);
+  if (auto *I = dyn_cast<BinaryOperator>(V))
+    noteBound(Leaf, *I);
+  return Leaf;
+}
+
+static void nameParts(Value &Old, Val V, unsigned &Number) {
+  for (Val Member : V.members())
+    nameParts(Old, Member, Number);
+  if (V->V && isa<Instruction, Argument>(V->V) && !V->V->hasName())
+    V->V->setName(Old.getName() + "." + Twine(Number));
+  Number += V->V != nullptr;
+}
+
+void Walk::define(Value &Old, Val V) {
+  if (V.isLeaf() && V.value() == &Old)
+    return;
+  bool IsLegal = V.isLeaf() && V.shape().IR == Old.getType();
+  if (Old.hasName()) {
+    unsigned Number = 0;
+    Val Only = V;
+    while (Only.members().size() == 1)
+      Only = Only[0];
+    if (Stays || !Only.isLeaf())
+      nameParts(Old, V, Number);
+    else if (isa<Instruction, Argument>(Only.value()) &&
+             !Only.value()->hasName())
+      Only.value()->takeName(&Old);
+  }
+  if (IsLegal) {
+    Old.replaceAllUsesWith(V.value());
+    if (!isa<Constant>(V.value()))
+      Values[V.value()] = V;
+    return;
+  }
+  Values[&Old] = V;
+  if (!Stays && Old.isUsedByMetadata())
+    describeParts(Old, V);
+}
+
+void Walk::receiveArguments() {
+  B.moveTo(F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  if (DISubprogram *Scope = F.getSubprogram())
+    B.Location =
+        DILocation::get(F.getContext(), Scope->getScopeLine(), 0, Scope);
+  Function &Source = J.Former ? *J.Former : F;
+  Sig = &Owner.signature(B, Source.getFunctionType(), /*Keep=*/!J.Former);
+  if (!all_of(Source.getFunctionType()->subtypes(),
+              [&](Type *Ty) { return Owner.admits(B, Ty); }))
+    return;
+  // An alloca at the very top may use an argument.
+  if (any_of(Source.args(), [](Argument &Arg) {
+        return any_of(Arg.users(), IsaPred<AllocaInst>);
+      }))
+    B.moveTo(F.getEntryBlock().begin());
+  Stays = !J.Former;
+  for (auto [Arg, V] : zip(Source.args(), Sig->receive(B, Attrs)))
+    define(Arg, V);
+  B.settleSlots(/*Free=*/false);
+}
+
+void Walk::trackSlots(Instruction &I, Val Result, bool IsLocal) {
+  if (!Result || !Result.shape().hasSlots() || (IsLocal && I.use_empty()))
+    return;
+  B.referToSlots(Result, 1);
+  if (IsLocal)
+    UsesLeft[&I] = I.getNumUses();
+}
+
+/// What only moves lanes may be built from selects on other values, for which
+/// its fast-math flags need not hold.
+static FastMathFlags getFlagsToKeep(const Instruction &I) {
+  if (!isa<FPMathOperator>(I))
+    return {};
+  const OpInfo *Info = &getInfo(getOp(I));
+  bool Selects = Info->Base == Op::select;
+  if (Info->Kind == OpKind::Predicated)
+    Info = &getInfo(Info->Base);
+  if (Selects || Info->Kind == OpKind::Vector || Info->Kind == OpKind::Memory)
+    return {};
+  return I.getFastMathFlags();
+}
+
+void Walk::visit(Instruction &I) {
+  if (!Owner.admits(B, I.getType()))
+    return;
+  SmallVector<Value *, 4> Dying;
+  for (Value *V : I.operands()) {
+    if (isa<Constant>(V) && !Owner.admits(B, V->getType()))
+      return;
+    if (auto It = UsesLeft.find(V); It != UsesLeft.end() && !--It->second)
+      Dying.push_back(V);
+  }
+  bool IsLocal = !B.Rules.allows(I.getType()) &&
+                 B.shape(I.getType()).hasSlots() &&
+                 all_of(I.users(), [&](User *U) {
+                   return !isa<PHINode>(U) &&
+                          cast<Instruction>(U)->getParent() == I.getParent();
+                 });
+  if (IsLocal && !ReturnsTwice)
+    ReturnsTwice = F.callsFunctionThatReturnsTwice();
+  IsLocal = IsLocal && !*ReturnsTwice;
+  // Nothing may come before a pad.
+  if (!I.isEHPad())
+    B.moveTo(I.getIterator());
+  B.FMF = getFlagsToKeep(I);
+  Expressions.clear();
+  Stays = false;
+
+  Val Result = lower(I);
+  B.rejoin();
+  if (Result && !Owner.failed())
+    define(I, Result);
+  if (!Stays)
+    Replaced.push_back(&I);
+  trackSlots(I, Result, IsLocal);
+  for (Value *V : Dying)
+    B.referToSlots(Values[V], -1);
+  B.settleSlots();
+}
+
+/// The extension that the block of \p Phi would give it anyway. It costs no
+/// more on the incoming edges, and many values arrive with it.
+static Extension chooseExtension(PHINode &Phi, const Shape &S) {
+  if (S.K != Shape::Limbs || S.numLimbs() != 1 || S.isVector())
+    return Extension::Any;
+  Extension Kind = Extension::Any;
+  for (User *U : Phi.users())
+    if (auto *I = cast<Instruction>(U);
+        I->getParent() == Phi.getParent() &&
+        isa<ZExtInst, SExtInst, ICmpInst, MinMaxIntrinsic>(I) &&
+        Kind != Extension::Sign)
+      Kind = getInfo(getOp(*I)).Extension;
+  return Kind != Extension::Any &&
+                 all_of(Phi.blocks(),
+                        [](BasicBlock *From) {
+                          return isa_and_nonnull<BranchInst, SwitchInst>(
+                              From->getTerminator());
+                        })
+             ? Kind
+             : Extension::Any;
+}
+
+void Walk::visitPhis(ArrayRef<Instruction *> Block) {
+  SmallVector<Val, 8> Parts;
+  SmallVector<PHINode *, 8> Split;
+  for (Instruction *I : Block) {
+    auto *Phi = cast<PHINode>(I);
+    Owner.Current = Phi;
+    if (!Owner.admits(B, Phi->getType()))
+      return;
+    Val V;
+    Extension Kind = Extension::Any;
+    if (!B.Rules.allows(Phi->getType())) {
+      B.moveTo(Phi->getIterator());
+      B.Location = Phi->getDebugLoc();
+      V = B.phi(B.shape(Phi->getType()), Phi->getNumIncomingValues());
+      Kind = chooseExtension(*Phi, V.shape());
+      if (Kind == Extension::Zero)
+        V[0]->Known = {V.bits(), V.bits() + 1};
+      else if (Kind == Extension::Sign)
+        V[0]->Known.Significant = V.bits();
+      Parts.push_back(V);
+      Split.push_back(Phi);
+    }
+    Phis.push_back({Phi, V, Kind});
+  }
+  if (any_of(Parts, [](Val V) { return V.shape().hasSlots(); })) {
+    BasicBlock *BB = Block[0]->getParent();
+    if (BB->getFirstInsertionPt() == BB->end())
+      return Owner.fail("a value this large cannot be merged before a "
+                        "catchswitch; keep it in an alloca");
+    B.moveTo(BB->getFirstInsertionPt());
+    B.detachPhis(Parts);
+    B.rejoin();
+    B.settleSlots(/*Free=*/false);
+  }
+  Stays = false;
+  for (auto [Phi, V] : zip(Split, Parts)) {
+    define(*Phi, V);
+    Replaced.push_back(Phi);
+  }
+}
+
+void Walk::fillPhis() {
+  // Code for a constant goes in the entry block, where it serves every edge,
+  // and so needs slots that nothing else has used.
+  B.forgetFreeSlots();
+  B.Funclet = nullptr;
+  DenseMap<Value *, ArrayRef<Val>> Flattened;
+  SmallVector<Val, 8> Leaves;
+  Instruction *EntryEnd = nullptr;
+  for (auto [Phi, Parts, Kind] : Phis) {
+    Owner.Current = Phi;
+    // Edges from one block must bring one value.
+    SmallDenseMap<BasicBlock *, Val> Extended;
+    for (unsigned I = 0; I != Phi->getNumIncomingValues() && !Owner.failed();
+         ++I) {
+      Value *In = Phi->getIncomingValue(I);
+      if (!Parts && !isa<Constant>(In))
+        continue;
+      ArrayRef<Val> &Known = Flattened[In];
+      if (Known.empty() || isa<CallBrInst>(In)) {
+        if (!EntryEnd)
+          EntryEnd = F.getEntryBlock().getTerminator();
+        B.moveTo((isa<CallBrInst>(In)
+                      ? Phi->getIncomingBlock(I)->getTerminator()
+                      : EntryEnd)
+                     ->getIterator());
+        B.Location = Phi->getDebugLoc();
+        Expressions.clear();
+        Leaves.clear();
+        B.flatten(get(In), Leaves);
+        B.rejoin();
+        Known = B.keep(Leaves);
+      }
+      BasicBlock *From = Phi->getIncomingBlock(I);
+      if (Kind != Extension::Any) {
+        Val &V = Extended[From];
+        if (!V) {
+          B.moveTo(From->getTerminator()->getIterator());
+          B.Location = From->getTerminator()->getDebugLoc();
+          V = extendInRegister(Known[0], Parts.bits(), Kind);
+        }
+        B.addIncoming(Parts, V, From);
+      } else if (Parts)
+        B.addIncoming(Parts, Known, From);
+      else
+        Phi->setIncomingValue(I, Known[0].value());
+    }
+  }
+}
+
+void Walk::detach(Instruction &Terminator) {
+  Terminator.removeFromParent();
+  Terminator.dropAllReferences();
+}
+
+void Walk::finish() {
+  for (Instruction *I : Replaced)
+    I->dropAllReferences();
+  for (Instruction *I : Replaced) {
+    // Only after an error is anything left that uses it.
+    if (!I->use_empty())
+      I->replaceAllUsesWith(PoisonValue::get(I->getType()));
+    if (I->getParent())
+      I->eraseFromParent();
+    else
+      I->deleteValue();
+  }
+  B.endFunction();
+}
+
+bool Walk::legalize() {
+  if (!needsWork())
+    return false;
+  collect();
+  B.beginFunction(F);
+  receiveArguments();
+  for (ArrayRef<Instruction *> Rest = Illegal;
+       !Rest.empty() && !Owner.failed();) {
+    Instruction *I = Rest.front();
+    Owner.Current = I;
+    B.Funclet = Funclets.lookup(I);
+    if (isa<PHINode>(I)) {
+      ArrayRef<Instruction *> Block = Rest.take_while([&](Instruction *Next) {
+        return isa<PHINode>(Next) && Next->getParent() == I->getParent();
+      });
+      visitPhis(Block);
+      Rest = Rest.drop_front(Block.size());
+      continue;
+    }
+    B.rejoin();
+    B.Location = I->getDebugLoc();
+    visit(*Rest.consume_front());
+  }
+  followDetours();
+  fillPhis();
+  finish();
+  return true;
+}
+
+void Walk::build() {
+  B.beginFunction(F);
+  B.appendTo(BasicBlock::Create(F.getContext(), "", &F));
+  Sig =
+      &Owner.signature(B, (J.Former ? *J.Former : F).getFunctionType(), false);
+  SmallVector<Val, 8> Args = Sig->receive(B, Attrs);
+  for (Val &Arg : Args)
+    Arg = freeze(Arg);
+  B.insert(ReturnInst::Create(F.getContext(),
+                              Sig->passResult(B, J.Body(Args), Attrs)));
+  B.endFunction();
+}
+
+bool lowering::runJob(ModuleLegalizer &Owner, const Job &J) {
+  Walk W(Owner, J);
+  if (!J.Body)
+    return W.legalize();
+  W.build();
+  return true;
+}

@@ -1,0 +1,114 @@
+//===- Walk.h - The walk over one function --------------------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_WALK_H
+#define MVTKIT_LIB_LEGALIZE_WALK_H
+
+#include "Legalize/Driver/Module.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace mvtkit::lowering {
+
+/// Visits a function's illegal instructions in reverse post-order, so that each
+/// operand has its handle before it is used. Legal instructions stay as they
+/// are.
+class Walk {
+public:
+  Walk(ModuleLegalizer &Owner, const Job &J);
+
+  /// Returns whether anything changed.
+  bool legalize();
+  /// Gives a helper its body.
+  void build();
+
+private:
+  bool needsWork();
+  void collect();
+  void receiveArguments();
+  void visit(llvm::Instruction &I);
+  void visitPhis(llvm::ArrayRef<llvm::Instruction *> Block);
+  void fillPhis();
+  void finish();
+
+  /// The handle for an operand.
+  Val get(llvm::Value *V);
+  Val getConstant(llvm::Constant *C);
+  /// Records that \p V stands for \p Old from now on.
+  void define(llvm::Value &Old, Val V);
+  void trackSlots(llvm::Instruction &I, Val Result, bool IsLocal);
+  /// Takes a terminator out of its block; it is erased with the others.
+  void detach(llvm::Instruction &Terminator);
+
+  /// Returns the handle for the result, if there is one. Sets Stays if \p I was
+  /// changed in place.
+  Val lower(llvm::Instruction &I);
+  Val lowerComputation(llvm::Instruction &I, Op O);
+  Val lowerAddress(llvm::GetElementPtrInst &GEP);
+  Val lowerAlloca(llvm::AllocaInst &Alloca);
+  Val lowerShuffle(llvm::ShuffleVectorInst &Shuffle);
+  Val lowerInsertValue(llvm::InsertValueInst &Insert);
+  void lowerSwitch(llvm::SwitchInst &Switch);
+  Val lowerCall(llvm::CallBase &Call);
+  /// The intrinsic returns for its caller, and so must have its result type.
+  void lowerDeoptimize(llvm::CallInst &Call);
+  void lowerReturn(llvm::ReturnInst &Return);
+  /// Leaves \p I in place, with glue for its operands and result.
+  Val keep(llvm::Instruction &I);
+  /// Moves the builder to where the result of \p I first exists.
+  void moveAfter(llvm::Instruction &I);
+  /// Returns a new block that leads to \p To, for the caller to send all edges
+  /// from \p Terminator through. The phis learn of it in followDetours(), so
+  /// that one with many inputs is searched only once.
+  llvm::BasicBlock *addDetour(llvm::Instruction &Terminator,
+                              llvm::BasicBlock *To);
+  void followDetours();
+  /// Adds such a block and sends the edges through it.
+  llvm::BasicBlock *isolateEdges(llvm::Instruction &Terminator,
+                                 llvm::BasicBlock *To);
+
+  ModuleLegalizer &Owner;
+  const Job &J;
+  llvm::Function &F;
+  Builder &B;
+  /// The function's signature and attributes as the program had them.
+  const Signature *Sig = nullptr;
+  llvm::AttributeList Attrs;
+
+  std::vector<llvm::Instruction *> Illegal, Replaced;
+  llvm::DenseMap<llvm::Value *, Val> Values;
+  /// The constant expressions of the instruction at hand.
+  llvm::SmallDenseMap<llvm::Constant *, Val> Expressions;
+  struct PendingPhi {
+    llvm::PHINode *Phi;
+    Val Parts;
+    /// What each incoming value must have in its spare bits.
+    Extension Kind;
+  };
+  llvm::SmallVector<PendingPhi, 0> Phis;
+  llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
+  /// For each value with slots that is used only in its block, the uses to
+  /// come.
+  llvm::DenseMap<llvm::Value *, unsigned> UsesLeft;
+  /// By destination and former source, the branch that ends each detour.
+  llvm::MapVector<
+      llvm::BasicBlock *,
+      llvm::SmallDenseMap<llvm::BasicBlock *, llvm::Instruction *, 2>>
+      Detours;
+  /// The call that the next return must follow.
+  llvm::CallBase *TailCall = nullptr;
+  bool Stays = false;
+  /// After a longjmp a value is used again, so its slot is never free.
+  std::optional<bool> ReturnsTwice;
+};
+
+/// Lowers an atomic load or store, a cmpxchg or an atomicrmw.
+Val lowerAtomic(llvm::Instruction &I, llvm::ArrayRef<Val> Operands,
+                const Shape &Result);
+/// Lowers a constrained intrinsic. \p Args leave out the metadata.
+Val lowerConstrained(Op O, llvm::CallBase &Call, llvm::ArrayRef<Val> Args,
+                     const Shape &Result);
+/// Points the debug records that use \p Old at the parts of \p New.
+void describeParts(llvm::Value &Old, Val New);
+
+} // namespace mvtkit::lowering
+
+#endif // MVTKIT_LIB_LEGALIZE_WALK_H

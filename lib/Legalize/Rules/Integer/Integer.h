@@ -1,0 +1,121 @@
+//===- Integer.h - Integer rules ------------------------------------------===//
+//
+// All of these take scalars and whole vector slices alike.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H
+#define MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H
+
+#include "Legalize/Rules/Memory/Memory.h"
+
+namespace mvtkit::lowering {
+
+/// Lowers an integer operation that is not native.
+Val integerOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+
+/// Performs \p O in the wider integer \p Wide.
+Val promote(Op O, llvm::ArrayRef<Val> Args, const Shape &Result,
+            const Shape &Wide);
+/// Performs \p O limb by limb on operands with no spare bits. Returns null for
+/// an operation that is built from others.
+Val limbOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// Builds \p O from simpler operations of the same width.
+Val expand(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// Builds one of the simplest operations, on a register, from the others.
+/// Returns null if \p O is not one.
+Val expandBase(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// Counts the bits in a register, or reorders those of any integer.
+Val expandBits(Op O, Val X);
+
+Val multiply(Val A, Val B);
+/// \p O is udiv, sdiv, urem or srem.
+Val divide(Op O, Val A, Val B);
+
+/// udiv or sdiv by a constant that is known to leave no remainder.
+Val divideExactly(Op O, Val A, const llvm::APInt &D);
+/// Minus \p X where \p Sign is negative, otherwise \p X. Both are pinned.
+Val negateBySign(Val X, Val Sign);
+
+/// A constant as the fewest powers of two that add and subtract to it.
+struct SignedDigits {
+  llvm::APInt Plus, Minus;
+
+  static SignedDigits of(const llvm::APInt &C);
+  unsigned count() const { return Plus.popcount() + Minus.popcount(); }
+};
+/// Multiplies by a constant with no multiplier.
+Val sumShifts(Val X, const SignedDigits &Digits);
+/// The bodies of the helpers that multiply registers with no multiplier, giving
+/// one register or two.
+Val multiplySerially(Val A, Val B);
+Val multiplyWideSerially(Val A, Val B);
+
+/// A number of twice the width.
+struct Halves {
+  Val Low, High;
+};
+/// The full product of two values of any one width.
+Halves multiplyWide(Val A, Val B, bool Signed = false);
+/// The wrapped product of two pinned values, and whether it overflowed.
+Halves multiplyChecked(Val A, Val B, bool Signed);
+/// Whether products of \p S need no loop.
+bool hasMultiplier(const Shape &S);
+/// The sum of two limbs, and its carry as 0 or 1.
+Halves addWithCarry(Val A, Val B);
+/// Divides by the loop that suits the width and the table.
+Val divideUnsigned(Val A, Val D, bool Remainder);
+
+/// The narrowest wider register on which \p O is native, or null.
+const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);
+/// Calls compiler-rt for \p O where a rule says so or, with \p Unasked, where
+/// every runtime has the routine. Otherwise returns null.
+Val callIntegerRoutine(Op O, llvm::ArrayRef<Val> Args, bool Unasked);
+
+/// Makes the bits of a register above the lowest \p Bits an extension of those.
+Val extendInRegister(Val X, unsigned Bits, Extension Kind);
+/// The limb \p High shifted left, or \p Low shifted right, by less than its
+/// width, and filled from the other.
+Val funnel(bool Left, Val High, Val Low, Val Amount);
+/// Likewise for values of several limbs, with no spare bits.
+Val funnelLimbs(bool Left, Val High, Val Low, Val Amount);
+/// Shifts limbs in registers to the right, where only the lowest limb of the
+/// result will be used. That uses each limb once, and so pins none.
+Val shiftForLowLimb(Op O, Val X, unsigned Amount);
+/// ctlz or cttz, which may give poison for zero if \p NonZero.
+Val countZeros(Op O, Val X, bool NonZero = false);
+/// A cheap integer, with the lanes of \p S, that holds 0 to the width of \p S.
+const Shape &countShape(const Shape &S);
+
+/// The limbs of an integer, as handles or in a stack slot, so that one
+/// algorithm gives straight code for a few limbs and loops for many.
+class LimbArray {
+public:
+  /// The limbs of \p V, to be read. \p InMemory allows a variable index.
+  LimbArray(Val V, bool InMemory = false);
+  /// \p Count limbs, yet to be set.
+  LimbArray(const Shape &Limb, unsigned Count, bool InMemory);
+  /// The limbs for a value of \p S, yet to be set.
+  explicit LimbArray(const Shape &S)
+      : LimbArray(S.limb(), S.numLimbs(), S.K == Shape::Memory) {}
+
+  unsigned size() const { return Count; }
+  bool unrolls() const { return !Slot; }
+  Val operator[](Index I) const;
+  void set(Index I, Val Limb);
+  /// Sets \p N limbs from \p First on to what \p Limb gives for 0, 1, ...
+  void fill(Index First, unsigned N, llvm::function_ref<Val(Index)> Limb,
+            Builder::State Variables = {});
+  /// The value of \p S in the lowest limbs. The array is not set after this.
+  Val finish(const Shape &S) const;
+
+private:
+  Builder &B;
+  unsigned Count;
+  llvm::SmallVector<Val, 8> Handles;
+  std::optional<Cells> Slot;
+};
+
+} // namespace mvtkit::lowering
+
+#endif // MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H

@@ -1,0 +1,463 @@
+//===- Limbs.cpp - Operations on integers of several limbs ----------------===//
+//
+// Each algorithm is written over a LimbArray, and so gives straight code for
+// limbs in registers and loops for limbs in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize/Rules/Integer/Integer.h"
+#include "mvtkit/Target/IROperation.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// Beyond this many limbs, a variable shift goes through memory.
+constexpr unsigned MaxSelectedLimbs = 4;
+
+LimbArray::LimbArray(const Shape &Limb, unsigned Count, bool InMemory)
+    : B(Limb.B), Count(Count) {
+  if (InMemory)
+    Slot = Cells::allocate(Limb, Count);
+  else
+    Handles.resize(Count);
+}
+
+LimbArray::LimbArray(Val V, bool InMemory)
+    : B(V.builder()), Count(V.shape().numLimbs()) {
+  if (V.shape().K == Shape::Memory) {
+    Slot.emplace(B.word(), slotOf(V));
+    return;
+  }
+  Handles.assign(V.isLeaf() ? ArrayRef(V) : V.members());
+  if (InMemory) {
+    Slot = Cells::allocate(V.shape().limb(), Count);
+    for (unsigned I = 0; I != Count; ++I)
+      Slot->set(I, Handles[I]);
+  }
+}
+
+Val LimbArray::operator[](Index I) const {
+  return Slot ? Slot->get(I) : Handles[I.Offset];
+}
+
+void LimbArray::set(Index I, Val Limb) {
+  if (Slot)
+    Slot->set(I, Limb);
+  else
+    Handles[I.Offset] = Limb;
+}
+
+void LimbArray::fill(Index First, unsigned N, function_ref<Val(Index)> Limb,
+                     Builder::State Variables) {
+  B.forEach(N, unrolls(), Variables, [&](Index I) { set(First + I, Limb(I)); });
+}
+
+Val LimbArray::finish(const Shape &S) const {
+  if (S.K == Shape::Memory)
+    return B.leaf(S, Slot->slot().value());
+  SmallVector<Val, 8> Limbs;
+  for (unsigned I = 0, N = S.numLimbs(); I != N; ++I)
+    Limbs.push_back((*this)[I]);
+  return B.compose(S, Limbs);
+}
+
+/// The value of \p S whose limbs \p Limb gives, from the lowest up.
+static Val generate(const Shape &S, function_ref<Val(Index)> Limb,
+                    Builder::State Variables = {}) {
+  LimbArray Out(S);
+  Out.fill(0, Out.size(), Limb, Variables);
+  return Out.finish(S);
+}
+
+const Shape &lowering::countShape(const Shape &S) {
+  unsigned Bits = bit_width(S.Bits);
+  return S.K != Shape::Sliced && Bits <= S.limb().Bits ? S.limb()
+                                                       : S.withBits(Bits);
+}
+
+/// The form from which backends make use of a carry flag.
+static Halves withCarry(Op O, Val A, Val B) {
+  const Shape &S = A.shape();
+  Val Pair = S.B.op(O, {pin(A), pin(B)}, S.B.structOf({&S, &S.condition()}));
+  Pair[0]->Pinned = Pair[1]->Pinned = true;
+  return {Pair[0], zext(Pair[1], S)};
+}
+
+Halves lowering::addWithCarry(Val A, Val B) {
+  const Shape &S = A.shape();
+  if (A.isZero() || B.isZero() ||
+      std::max(A.activeBits(), B.activeBits()) < S.Bits)
+    return {A + B, S.B.constant(S, 0)};
+  if (S.B.has(Op::uadd_with_overflow, S) && !S.isVector())
+    return withCarry(Op::uadd_with_overflow, A, B);
+  if (B->Pinned && !A->Pinned)
+    std::swap(A, B);
+  A = pin(A);
+  Val Sum = pin(A + B);
+  return {Sum, zext(ult(Sum, A), S)};
+}
+
+static Halves subtractWithBorrow(Val A, Val B) {
+  if (B.isZero())
+    return {A, B};
+  if (A.builder().has(Op::usub_with_overflow, A.shape()) &&
+      !A.shape().isVector())
+    return withCarry(Op::usub_with_overflow, A, B);
+  A = pin(A);
+  B = pin(B);
+  return {A - B, zext(ult(A, B), A.shape())};
+}
+
+/// Backends find a chain of carries only where it is merged as conditions.
+static Val eitherCarry(Val A, Val B) {
+  const Shape &S = A.shape(), &Condition = S.condition();
+  auto *X = dyn_cast<ZExtInst>(A.value()), *Y = dyn_cast<ZExtInst>(B.value());
+  if (!X || !Y || !isa<ExtractValueInst>(X->getOperand(0)) ||
+      X->getSrcTy() != Condition.IR || Y->getSrcTy() != Condition.IR ||
+      !S.B.has(Op::or_, Condition))
+    return A | B;
+  Val Either = zext(S.B.leaf(Condition, X->getOperand(0)) |
+                        S.B.leaf(Condition, Y->getOperand(0)),
+                    S);
+  Either->Pinned = A->Pinned && B->Pinned;
+  return Either;
+}
+
+static Val addOrSubtract(Op O, Val X, Val Y) {
+  const Shape &S = X.shape();
+  // Limbs of zero cost less than limbs of all ones.
+  if (std::optional<APInt> C = Y.constant();
+      C && C->isNegative() &&
+      C->getSignificantBits() <= S.Bits - S.limb().Bits) {
+    O = O == Op::add ? Op::sub : Op::add;
+    Y = S.B.constant(S, -*C);
+  }
+  LimbArray A(X), B(Y);
+  auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
+  Val Carry = S.B.constant(S.limb(), 0);
+  auto Limb = [&](Index I) {
+    if (I.is(A.size() - 1))
+      return binary(O, binary(O, A[I], B[I]), Carry);
+    if (O == Op::sub && X.isZero()) {
+      Val Next = pin(B[I]), Owed = Next + Carry;
+      Carry = zext(ne(Next | Carry, 0), S.limb());
+      return -Owed;
+    }
+    Halves First = Step(A[I], B[I]);
+    Halves Second = Step(First.Low, Carry);
+    Carry = eitherCarry(First.High, Second.High);
+    return Second.Low;
+  };
+  return generate(S, Limb, &Carry);
+}
+
+static Val compareLimbs(Op O, Val X, Val Y) {
+  const Shape &Limb = X.shape().limb();
+  Builder &Build = Limb.B;
+  LimbArray A(X), B(Y);
+  auto P = CmpInst::Predicate(getInfo(O).Predicate);
+  if (ICmpInst::isEquality(P)) {
+    Val Difference = Build.constant(Limb, 0);
+    Build.forEach(A.size(), A.unrolls(), &Difference,
+                  [&](Index I) { Difference = Difference | (A[I] ^ B[I]); });
+    return compare(O, Difference, 0);
+  }
+
+  // A higher limb overrules the lower ones unless it is equal.
+  Val Holds = Build.constant(Limb.condition(), CmpInst::isTrueWhenEqual(P));
+  auto Step = [&](Index I, CmpInst::Predicate Q) {
+    if (std::optional<APInt> Known = Holds.constant()) {
+      Holds = compare(getOp(Known->isOne() ? CmpInst::getNonStrictPredicate(Q)
+                                           : CmpInst::getStrictPredicate(Q)),
+                      A[I], B[I]);
+      return;
+    }
+    Val Left = pin(A[I]), Right = pin(B[I]);
+    Val Same = eq(Left, Right);
+    Holds = select(Same, Holds,
+                   compare(getOp(CmpInst::getStrictPredicate(Q)), Left, Right));
+  };
+  Build.forEach(A.size() - 1, A.unrolls(), &Holds,
+                [&](Index I) { Step(I, ICmpInst::getUnsignedPredicate(P)); });
+  Step(A.size() - 1, P);
+  return Holds;
+}
+
+Val lowering::funnel(bool Left, Val High, Val Low, Val Amount) {
+  const Shape &S = High.shape();
+  if (Left ? Low.isZero() : High.isZero())
+    return Left ? High << Amount : Low >> Amount;
+  if (Op O = Left ? Op::fshl : Op::fshr; S.B.has(O, S) && !Amount.isZero())
+    return S.B.op(O, {High, Low, Amount});
+  if (std::optional<APInt> C = Amount.constant()) {
+    unsigned N = C->getLimitedValue(S.Bits);
+    if (!Left)
+      N = S.Bits - N;
+    Val Upper = High << N;
+    return Upper | Low >> (S.Bits - N);
+  }
+  // The other side moves in two steps, since one could be of the full width.
+  Val Rest = isPowerOf2_32(S.Bits)
+                 ? Amount ^ int64_t(S.Bits - 1)
+                 : S.B.constant(Amount.shape(), S.Bits - 1) - Amount;
+  Val Upper = Left ? High << Amount : High << 1u << Rest;
+  return Upper | (Left ? Low >> 1u >> Rest : Low >> Amount);
+}
+
+/// Shifts by reading the limbs from an offset in a longer array. \p Fill gives
+/// the limbs that move in.
+static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
+                         Val Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  LimbArray In(X);
+  unsigned N = In.size();
+  LimbArray Padded(Limb, 2 * N, /*InMemory=*/true);
+  B.forEach(N, In.unrolls(), {}, [&](Index I) {
+    Padded.set(I + (Left ? N : 0), In[I]);
+    Padded.set(I + (Left ? 0 : N), Fill(I));
+  });
+  // A poison amount must not lead outside the array.
+  Amount = binary(isPowerOf2_32(S.Bits) ? Op::and_ : Op::umin, freeze(Amount),
+                  int64_t(S.Bits - 1));
+  Val Bits = zext(binary(Op::urem, Amount, int64_t(Limb.Bits)), Limb);
+  Index Skip = zext(isPowerOf2_32(Limb.Bits)
+                        ? Amount >> Log2_32(Limb.Bits)
+                        : binary(Op::udiv, Amount, int64_t(Limb.Bits)),
+                    B.index());
+  Index First = Left ? Index(N - 1) - Skip : Skip;
+  Val Low = Padded[First];
+  auto Next = [&](Index I) {
+    Val High = Padded[First + I + 1];
+    return funnel(Left, High, std::exchange(Low, High), Bits);
+  };
+  return generate(S, Next, &Low);
+}
+
+/// Shifts a value in Memory by a constant, with no longer array between.
+static Val shiftSlot(bool Left, Val X, Val Fill, unsigned Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  LimbArray In(X), Out(S);
+  unsigned N = In.size(), Skip = Amount / Limb.Bits, Moved = N - Skip - 1;
+  Val Bits = S.B.constant(Limb, Amount % Limb.Bits);
+  Out.fill(Left ? 0 : N - Skip, Skip, [&](Index) { return Fill; });
+  Val Low = In[Left ? 0 : Skip];
+  if (Left)
+    Out.set(Skip, Low << Bits);
+  auto Next = [&](Index I) {
+    Val High = In[I + (Left ? 1 : Skip + 1)];
+    return funnel(Left, High, std::exchange(Low, High), Bits);
+  };
+  Out.fill(Left ? Skip + 1 : 0, Moved, Next, &Low);
+  if (!Left)
+    Out.set(Moved, funnel(false, Fill, Low, Bits));
+  return Out.finish(S);
+}
+
+static bool shiftsInMemory(const Shape &S, Val Amount) {
+  return S.K == Shape::Memory ||
+         (!Amount.constant() && S.numLimbs() > MaxSelectedLimbs &&
+          !S.isVector() && Amount.activeBits() > Log2_32(S.limb().Bits) + 1);
+}
+
+namespace {
+/// An amount as steps of whole limbs, and the bits that are left.
+struct Distance {
+  unsigned Limbs = 0;
+  /// Further limbs to move by, each on a condition.
+  SmallVector<std::pair<unsigned, Val>, 4> Steps;
+  Val Bits;
+
+  Distance(const Shape &S, Val Amount) {
+    const Shape &Limb = S.limb();
+    unsigned Width = Limb.Bits, First = bit_floor(S.numLimbs() - 1);
+    if (std::optional<APInt> Known = Amount.constant()) {
+      Limbs = Known->getZExtValue() / Width;
+      Bits = S.B.constant(Limb, Known->urem(Width));
+      return;
+    }
+    bool Binary = isPowerOf2_32(Width);
+    for (unsigned Step = First; Step; Step /= 2) {
+      int64_t Length = Step * Width;
+      Val Taken = !Binary ? uge(Amount, Length)
+                  : Step != First || Amount.activeBits() <= Log2_64(Length)
+                      ? ne(Amount & Length, 0)
+                      : compare(Op::icmp_sgt, Amount - Length, -1);
+      Steps.push_back({Step, Taken});
+      if (!Binary)
+        Amount = select(Taken, Amount - Length, Amount);
+    }
+    Bits =
+        Binary ? zext(Amount, Limb) & int64_t(Width - 1) : zext(Amount, Limb);
+  }
+};
+} // namespace
+
+/// The limbs of \p V, numbered in the direction of a shift's source.
+static SmallVector<Val, 8> inShiftOrder(bool Left, ArrayRef<Val> Limbs) {
+  return Left ? SmallVector<Val, 8>(reverse(Limbs))
+              : SmallVector<Val, 8>(Limbs);
+}
+
+/// What becomes of \p Limb when it is filled from the \p Next in shift order.
+static Val fillFrom(bool Left, Val Limb, Val Next, Val Bits) {
+  return Left ? funnel(true, Limb, Next, Bits)
+              : funnel(false, Next, Limb, Bits);
+}
+
+static Val shiftLimbs(Op O, Val X, Val Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  Builder &B = S.B;
+  bool Left = O == Op::shl;
+  unsigned N = S.numLimbs();
+  std::optional<APInt> Known = Amount.constant();
+  if (Known && Known->uge(S.Bits))
+    return B.poison(S);
+  if (!Known || Known->urem(Limb.Bits) || O == Op::ashr)
+    X = pin(X);
+  Amount = pin(zext(Amount, countShape(S)));
+  Val Fill =
+      O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
+  if (S.K == Shape::Memory && Known)
+    return shiftSlot(Left, X, Fill, Known->getZExtValue());
+  if (shiftsInMemory(S, Amount))
+    return shiftInMemory(Left, X, [&](Index) { return Fill; }, Amount);
+
+  Distance By(S, Amount);
+  // Of two limbs, one fills the other only where the amount needs no reducing.
+  Val Within = N == 2 && !Known && B.has(Op::shl, Limb) && B.has(Op::lshr, Limb)
+                   ? zext(Amount, Limb)
+                   : By.Bits;
+  SmallVector<Val, 8> Limbs = inShiftOrder(Left, X.members());
+  for (unsigned I = 0; I != N; ++I) {
+    unsigned From = I + By.Limbs;
+    Limbs[I] = From >= N ? Fill
+               : From + 1 == N
+                   ? shift(O, Limbs[From], By.Bits)
+                   : fillFrom(Left, Limbs[From], Limbs[From + 1], Within);
+  }
+  for (auto [Step, Taken] : By.Steps)
+    for (unsigned I = 0; I != N; ++I)
+      Limbs[I] = select(Taken, I + Step < N ? Limbs[I + Step] : Fill, Limbs[I]);
+  if (Left)
+    std::reverse(Limbs.begin(), Limbs.end());
+  return B.compose(S, Limbs);
+}
+
+Val lowering::shiftForLowLimb(Op O, Val X, unsigned Amount) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  unsigned N = S.numLimbs(), First = Amount / Limb.Bits;
+  // The other limbs are there for debug information.
+  SmallVector<Val, 8> Limbs(shift(O, X, Amount).members());
+  X = resize(X, S.withBits(N * Limb.Bits), getInfo(O).Extension);
+  Amount %= Limb.Bits;
+  Limbs[0] = First + 1 == N ? shift(O, X[First], Amount)
+                            : funnel(false, X[First + 1], X[First],
+                                     S.B.constant(Limb, Amount));
+  return S.B.compose(S, Limbs);
+}
+
+Val lowering::funnelLimbs(bool Left, Val High, Val Low, Val Amount) {
+  const Shape &S = High.shape();
+  Val Kept = Left ? High : Low, Source = Left ? Low : High;
+  if (shiftsInMemory(S, Amount)) {
+    LimbArray Fill(Source);
+    return shiftInMemory(Left, Kept, [&](Index I) { return Fill[I]; }, Amount);
+  }
+  // Choose the limbs first, since only one more than the result has is needed.
+  Distance By(S, Amount);
+  unsigned N = S.numLimbs();
+  SmallVector<Val, 8> Limbs = inShiftOrder(Left, Kept.members());
+  append_range(Limbs, inShiftOrder(Left, Source.members()));
+  Limbs.erase(Limbs.begin(), Limbs.begin() + By.Limbs);
+  for (auto [Step, Taken] : By.Steps)
+    for (unsigned I = 0; I != N + Step && I + Step < Limbs.size(); ++I)
+      Limbs[I] = select(Taken, Limbs[I + Step], Limbs[I]);
+  for (unsigned I = 0; I != N; ++I)
+    Limbs[I] = fillFrom(Left, Limbs[I], Limbs[I + 1], By.Bits);
+  return S.B.compose(S, inShiftOrder(Left, ArrayRef(Limbs).take_front(N)));
+}
+
+/// scmp or ucmp. A higher limb overrules the lower ones unless it is equal.
+static Val orderLimbs(Op O, Val X, Val Y, const Shape &Result) {
+  Builder &B = Result.B;
+  Val Order = B.op(Op::ucmp, {X[0], Y[0]}, Result);
+  for (unsigned I = 1, N = X.shape().numLimbs(); I != N; ++I) {
+    Val Left = pin(X[I]), Right = pin(Y[I]), Same = eq(Left, Right);
+    Order = select(Same, Order,
+                   B.op(I + 1 == N ? O : Op::ucmp, {Left, Right}, Result));
+  }
+  return Order;
+}
+
+Val lowering::countZeros(Op O, Val X, bool NonZero) {
+  Builder &B = X.builder();
+  return B.op(O, {X, B.constant(B.integer(1), NonZero)});
+}
+
+static Val countLimbs(Op O, ArrayRef<Val> Args) {
+  const Shape &S = Args[0].shape(), &Counter = countShape(S);
+  Builder &B = S.B;
+  LimbArray In(O == Op::ctpop ? Args[0] : pin(Args[0]));
+  Val Count = B.constant(Counter, 0);
+  if (O == Op::ctpop) {
+    B.forEach(In.size(), In.unrolls(), &Count, [&](Index I) {
+      if (Val Limb = In[I]; !Limb.isZero())
+        Count = Count + zext(B.op(O, Limb), Counter);
+    });
+    return zext(Count, S);
+  }
+  // Find the limb that is not zero and nearest the end, then count once.
+  auto Inwards = [&](Index I) {
+    return In[O == Op::ctlz ? I : Index(In.size() - 1) - I];
+  };
+  Val Found = Inwards(0);
+  B.forEach(In.size() - 1, In.unrolls(), {&Count, &Found}, [&](Index I) {
+    Val Limb = Inwards(I + 1), Empty = eq(Limb, 0);
+    Found = select(Empty, Found, Limb);
+    Count = select(Empty, Count + int64_t(Limb.bits()), 0);
+  });
+  return zext(Count + zext(B.op(O, {Found, Args[1]}), Counter), S);
+}
+
+Val lowering::limbOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  switch (O) {
+  case Op::and_:
+  case Op::or_:
+  case Op::xor_: {
+    LimbArray A(Args[0]), B(Args[1]);
+    return generate(Result, [&](Index I) { return binary(O, A[I], B[I]); });
+  }
+  case Op::add:
+  case Op::sub:
+    return addOrSubtract(O, Args[0], Args[1]);
+  case Op::shl:
+  case Op::lshr:
+  case Op::ashr:
+    return shiftLimbs(O, Args[0], Args[1]);
+  case Op::scmp:
+  case Op::ucmp:
+    return Args[0].shape().K == Shape::Limbs && Result.numLimbs() == 1 &&
+                   !Result.isVector()
+               ? orderLimbs(O, Args[0], Args[1], Result)
+               : Val();
+  case Op::ctpop:
+  case Op::ctlz:
+  case Op::cttz:
+    return countLimbs(O, Args);
+  case Op::bswap:
+  case Op::bitreverse: {
+    if (O == Op::bswap && Result.limb().Bits % 8)
+      return {};
+    LimbArray In(Args[0]);
+    return generate(Result, [&](Index I) {
+      return Result.B.op(O, In[Index(In.size() - 1) - I]);
+    });
+  }
+  default:
+    return getInfo(O).Kind == OpKind::Compare
+               ? compareLimbs(O, Args[0], Args[1])
+               : Val();
+  }
+}

@@ -1,0 +1,333 @@
+//===- LoadStore.cpp - Loads and stores of scalars and aggregates ---------===//
+
+#include "Legalize/Driver/Module.h"
+#include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/IR/Constants.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+const Shape *lowering::findCarrier(Op O, const Shape &S, Align Alignment) {
+  Builder &B = S.B;
+  if (S.isLeaf() && B.Rules.allowsAccess(O, S.Type, S.Type, Alignment))
+    return &S;
+  if (!S.Type.isInteger() || S.Bits % 8)
+    return nullptr;
+  if (S.K == Shape::Limbs && S.numLimbs() == 1 &&
+      B.Rules.allowsAccess(O, S.Type, S.limb().Type, Alignment))
+    return &S.limb();
+  for (VT R : B.T.getRegisterTypes())
+    if (R.isInteger() && R.getScalarSizeInBits() > S.Bits &&
+        R.changeElementType(S.Type.getScalarType()) == S.Type &&
+        B.Rules.allowsAccess(O, S.Type, R, Alignment) && !S.isLeaf())
+      return &B.shape(R);
+  return nullptr;
+}
+
+static Instruction *emitMasked(Intrinsic::ID ID, Type *Result,
+                               ArrayRef<Value *> Args, const Access &A) {
+  CallInst *Call = A.Base.builder().intrinsic(ID, Result, Args);
+  Call->addParamAttr(Result->isVoidTy(), Attribute::getWithAlignment(
+                                             Call->getContext(), A.Alignment));
+  return Call;
+}
+
+Val lowering::loadThrough(const Shape &Carrier, const Shape &S, const Access &A,
+                          Val Mask) {
+  Builder &B = S.B;
+  Val Pointer = A.pointer();
+  Instruction *I =
+      Mask ? emitMasked(Pointer.shape().isVector() ? Intrinsic::masked_gather
+                                                   : Intrinsic::masked_load,
+                        S.IR,
+                        {Pointer.value(), Mask.value(), PoisonValue::get(S.IR)},
+                        A)
+           : B.insert(new LoadInst(S.IR, Pointer.value(), "", A.Volatile,
+                                   A.Alignment));
+  A.annotate(*I, S.IR);
+  if (Carrier != S)
+    I = B.insert(new ZExtInst(I, Carrier.IR));
+  if (A.Volatile)
+    B.retain(I);
+  Val V = B.leaf(Carrier, I);
+  V->Pinned = A.Origin && A.Origin->hasMetadata(LLVMContext::MD_noundef);
+  if (Carrier == S)
+    return V;
+  V->Known = {S.Bits, S.Bits + 1};
+  return resize(V, S);
+}
+
+void lowering::storeThrough(const Shape &Carrier, Val V, const Access &A,
+                            Val Mask) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  Value *Stored;
+  if (Carrier == S)
+    Stored = V.value();
+  else if (std::optional<APInt> C = S.isVector() ? std::nullopt : V.constant();
+           C && Carrier == S.limb())
+    Stored = ConstantInt::get(S.IR, *C);
+  else
+    Stored = B.insert(new TruncInst(resize(V, Carrier).value(), S.IR));
+  Val Pointer = A.pointer();
+  Instruction *I =
+      Mask ? emitMasked(Pointer.shape().isVector() ? Intrinsic::masked_scatter
+                                                   : Intrinsic::masked_store,
+                        Type::getVoidTy(B.M.getContext()),
+                        {Stored, Pointer.value(), Mask.value()}, A)
+           : B.insert(new StoreInst(Stored, Pointer.value(), A.Volatile,
+                                    A.Alignment));
+  A.annotate(*I, S.IR);
+}
+
+WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
+  Builder &B = Word.B;
+  int64_t Bytes = Word.Bits / 8;
+  Access Address(A.pointer(), Align(Bytes));
+  Address.Volatile = A.Volatile;
+  B.Owner.noteWordAccess(Align(Bytes));
+  Val Offset = B.constant(Word, 0);
+  if (A.Alignment < Bytes) {
+    Address.Base = pin(Address.Base);
+    Offset = B.op(Op::ptrtoint, Address.Base, Word) & (Bytes - 1);
+    Address.Base = advance(Address.Base, -Offset, 1);
+  }
+  if (B.DL.isBigEndian())
+    Offset = B.constant(Word, Bytes - Bits / 8) - Offset;
+  return {&Word, Address, Offset << 3u};
+}
+
+Val WordField::extract(Val Whole, const Shape &Field) const {
+  return resize(Whole >> Shift, Field);
+}
+
+Val WordField::replace(Val Whole, Val Field) const {
+  Val Mask =
+      Word->B.constant(*Word, APInt::getLowBitsSet(Word->Bits, Field.bits()));
+  Val Kept = Whole & ~(Mask << Shift);
+  return Kept | zext(freeze(Field), *Word) << Shift;
+}
+
+/// The narrowest integer of more than \p Bits that \p O moves when it is
+/// aligned.
+static const Shape *findWord(Builder &B, unsigned Bits) {
+  for (unsigned Width = 2 * Bits; Width <= B.word().Bits; Width *= 2)
+    if (const Shape &S = B.integer(Width);
+        findCarrier(Op::load, S, Align(Width / 8)) &&
+        findCarrier(Op::store, S, Align(Width / 8)))
+      return &S;
+  return nullptr;
+}
+
+static Val failAccess(const Shape &S) {
+  return S.B.fail(S, "the table has no load and store that can reach a " +
+                         S.Type.getName() +
+                         " at this alignment; add to its AccessWidths");
+}
+
+static Val loadFromWord(const Shape &S, const Access &A) {
+  const Shape *Word = findWord(S.B, S.Bits);
+  if (!Word)
+    return failAccess(S);
+  WordField Field = WordField::locate(*Word, A, S.Bits);
+  return Field.extract(load(*Word, Field.Address), S);
+}
+
+static void storeInWord(Val V, const Access &A) {
+  Builder &B = V.builder();
+  const Shape *Word = findWord(B, V.bits());
+  if (!Word) {
+    failAccess(V.shape());
+    return;
+  }
+  WordField Field = WordField::locate(*Word, A, V.bits());
+  const Access &Address = Field.Address;
+  B.Owner.noteReadsWhatItWrites();
+  if (isa<AllocaInst>(A.Base.value()) && !A.Origin) {
+    store(Field.replace(freeze(load(*Word, Address)), V), Address);
+    return;
+  }
+  updateWord(*Word, Address, [&](Val Old) { return Field.replace(Old, V); });
+}
+
+namespace {
+/// One access of those that make up an integer.
+struct Piece {
+  const Shape *S;
+  /// Null where the table can only access the word around it.
+  const Shape *Carrier;
+  Access Address;
+};
+} // namespace
+
+/// Cuts the bytes of an integer into accesses, least significant first.
+static SmallVector<Piece, 4> cutBytes(Op O, const Shape &S, const Access &A) {
+  Builder &B = S.B;
+  unsigned Size = divideCeil(S.Bits, 8), Word = B.word().Bits;
+  SmallVector<Piece, 4> Pieces;
+  for (unsigned Done = 0; Done != Size;) {
+    auto Place = [&](unsigned Bytes) {
+      return A.at(std::min(significance(B, Done, Size).Offset,
+                           significance(B, Done + Bytes - 1, Size).Offset));
+    };
+    // Where limbs are whole bytes, stay within one.
+    unsigned Most = std::min(
+        Size - Done, Word % 8 ? Word / 8 : Word / 8 - Done % (Word / 8));
+    unsigned Bytes = Most;
+    const Shape *Carrier = nullptr;
+    while (Bytes && !(Carrier = findCarrier(O, B.integer(8 * Bytes),
+                                            Place(Bytes).Alignment)))
+      --Bytes;
+    if (!Carrier)
+      for (Bytes = bit_floor(std::max(Most, 1u));
+           Place(Bytes).Alignment < Bytes;)
+        Bytes /= 2;
+    Pieces.push_back({&B.integer(8 * Bytes), Carrier, Place(Bytes)});
+    Done += Bytes;
+  }
+  return Pieces;
+}
+
+/// Visits an integer in Memory in runs of limbs that are whole bytes.
+static void forEachRun(const Shape &S, const Access &A,
+                       function_ref<void(Index, const Shape &, Access)> Visit) {
+  Builder &B = S.B;
+  unsigned Width = S.limb().Bits, Limbs = 8 / std::gcd(Width, 8u);
+  unsigned Bits = Limbs * Width, Runs = S.Bits / Bits, Rest = S.Bits % Bits;
+  // On a big-endian machine the odd bytes come first.
+  unsigned Odd = B.DL.isBigEndian() ? divideCeil(Rest, 8) : 0;
+  B.forEach(Runs, /*Unroll=*/false, {}, [&](Index I) {
+    Visit(I.value(B) * Limbs, B.integer(Bits),
+          A.at(Odd).at(significance(B, I, Runs), Bits / 8));
+  });
+  if (Rest)
+    Visit(Runs * Limbs, B.integer(Rest), A.at(Odd ? 0 : Runs * (Bits / 8)));
+}
+
+static Val loadInteger(const Shape &S, const Access &A) {
+  if (S.K == Shape::Memory) {
+    LimbArray Out(S);
+    forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
+      LimbArray Limbs(load(Run, At));
+      for (unsigned I = 0; I != Limbs.size(); ++I)
+        Out.set(First + I, resize(Limbs[I], S.limb()));
+    });
+    return Out.finish(S);
+  }
+  SmallVector<Val, 4> Loaded;
+  for (const Piece &P : cutBytes(Op::load, S, A))
+    Loaded.push_back(P.Carrier ? loadThrough(*P.Carrier, *P.S, P.Address)
+                               : loadFromWord(*P.S, P.Address));
+  return repack(Loaded, S);
+}
+
+static void storeInteger(Val V, const Access &A) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  if (S.K == Shape::Memory) {
+    LimbArray In(V);
+    forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
+      SmallVector<Val, 8> Limbs;
+      for (unsigned I = 0; I * S.limb().Bits < Run.Bits; ++I)
+        Limbs.push_back(In[First + I]);
+      store(repack(Limbs, Run), At);
+    });
+    return;
+  }
+  SmallVector<Piece, 4> Pieces = cutBytes(Op::store, S, A);
+  SmallVector<const Shape *, 4> Shapes;
+  for (const Piece &P : Pieces)
+    Shapes.push_back(P.S);
+  // The bits that round the size up to bytes are zero, as backends have them.
+  SmallVector<Val, 2> Bits{V};
+  if (S.Bits % 8)
+    Bits.push_back(B.constant(B.integer(8 - S.Bits % 8), 0));
+  for (auto [P, Part] : zip(Pieces, repack(Bits, Shapes)))
+    if (P.Carrier)
+      storeThrough(*P.Carrier, Part, P.Address);
+    else
+      storeInWord(Part, P.Address);
+}
+
+const Shape &lowering::fieldShape(const Shape &S, unsigned I) {
+  return S.B.shape(S.IR->isArrayTy() ? S.IR->getArrayElementType()
+                                     : S.IR->getStructElementType(I));
+}
+
+/// \p Bytes as an index, and the stride that goes with it.
+static Access atSize(const Access &A, TypeSize Bytes) {
+  Builder &B = A.Base.builder();
+  return A.at(Bytes.isScalable() ? Index(B.vscale(B.index())) : Index(1),
+              Bytes.getKnownMinValue());
+}
+
+Access lowering::fieldAccess(const Shape &S, const Access &A, unsigned I) {
+  const DataLayout &DL = S.B.DL;
+  if (auto *Struct = dyn_cast<StructType>(S.IR))
+    return atSize(A, DL.getStructLayout(Struct)->getElementOffset(I));
+  return atSize(A, DL.getTypeAllocSize(S.IR->getArrayElementType()) * I);
+}
+
+/// The integer through which an unaligned pointer, or a float, is accessed.
+static const Shape &integerFor(const Shape &S) {
+  return S.B.integer(S.B.DL.getTypeSizeInBits(S.IR));
+}
+
+/// Converts a float or a pointer to or from integerFor() it.
+static Val reinterpret(Val V, const Shape &To) {
+  if (To.Type.isPointer() || V.shape().Type.isPointer())
+    return castPointer(To.Type.isPointer() ? Op::inttoptr : Op::ptrtoint, V,
+                       To);
+  return bitcast(V, To);
+}
+
+Val lowering::load(const Shape &S, const Access &A) {
+  Builder &B = S.B;
+  if (B.failed())
+    return B.poison(S);
+  if (S.isLeaf() || S.isVector() || S.K == Shape::Limbs)
+    if (const Shape *Carrier = findCarrier(Op::load, S, A.Alignment))
+      return loadThrough(*Carrier, S, A);
+  if (S.isVector())
+    return loadVector(S, A);
+  if (S.Type.isInteger())
+    return loadInteger(S, A);
+  if (S.Type.isValid())
+    return reinterpret(load(integerFor(S), A), S);
+  if (S.K == Shape::Memory) {
+    Access Slot = temporary(S);
+    copyBytes(Slot, A, B.DL.getTypeStoreSize(S.IR).getFixedValue());
+    return B.leaf(S, Slot.Base.value());
+  }
+  SmallVector<Val, 8> Fields;
+  for (unsigned I = 0; I != S.Members.size(); ++I)
+    Fields.push_back(load(S.member(I), fieldAccess(S, A, I)));
+  return B.compose(S, Fields);
+}
+
+void lowering::store(Val V, const Access &A) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  if (B.failed())
+    return;
+  const Shape *Carrier = S.isLeaf() || S.isVector() || S.K == Shape::Limbs
+                             ? findCarrier(Op::store, S, A.Alignment)
+                             : nullptr;
+  if (Carrier)
+    storeThrough(*Carrier, V, A);
+  else if (S.isVector())
+    storeVector(V, A);
+  else if (S.Type.isInteger())
+    storeInteger(V, A);
+  else if (S.Type.isValid())
+    store(reinterpret(V, integerFor(S)), A);
+  else if (S.K == Shape::Memory)
+    copyBytes(A, aggregateAccess(V),
+              B.DL.getTypeStoreSize(S.IR).getFixedValue());
+  else
+    for (auto [I, Field] : enumerate(V.members()))
+      store(Field, fieldAccess(S, A, I));
+}

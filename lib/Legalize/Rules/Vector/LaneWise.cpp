@@ -1,0 +1,228 @@
+//===- LaneWise.cpp - Apply a lane-wise operation to slices or lanes ------===//
+
+#include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// A vector in Memory is worked on in pieces of at most this many lanes.
+constexpr unsigned MaxChunkLanes = 16;
+
+namespace {
+
+/// The vectors among the operands and results of one operation.
+class Participants {
+public:
+  Participants(ArrayRef<Val> Args, const Shape &Result)
+      : Args(Args), Result(Result) {
+    if (Result.K == Shape::Aggregate)
+      for (const Shape::Member &Field : Result.Members)
+        Results.push_back(Field.S);
+    else
+      Results.push_back(&Result);
+    for (Val V : Args)
+      if (V.shape().isVector())
+        All.push_back(&V.shape());
+    append_range(All, Results);
+  }
+
+  /// Calls \p Fn with \p Cut of each vector operand, for results with the lanes
+  /// of \p Like, and returns one value for each result.
+  SmallVector<Val, 2>
+  call(LaneFn Fn, const Shape &Like,
+       function_ref<Val(unsigned, const Shape &)> Cut) const {
+    SmallVector<Val, 4> Parts(Args);
+    for (auto [I, V] : enumerate(Args))
+      if (V.shape().isVector())
+        Parts[I] = Cut(I, Like.withElement(V.shape().element()));
+    SmallVector<const Shape *, 2> Shapes;
+    for (const Shape *S : Results)
+      Shapes.push_back(&Like.withElement(S->element()));
+    if (Result.K != Shape::Aggregate)
+      return {Fn(Parts, *Shapes[0])};
+    return SmallVector<Val, 2>(Fn(Parts, Result.B.structOf(Shapes)).members());
+  }
+
+  /// Puts the result together from what \p Join makes of each of its vectors.
+  Val finish(function_ref<Val(unsigned, const Shape &)> Join) const {
+    SmallVector<Val, 2> Joined;
+    for (auto [I, S] : enumerate(Results))
+      Joined.push_back(Join(I, *S));
+    return Result.K == Shape::Aggregate ? Result.B.compose(Result, Joined)
+                                        : Joined[0];
+  }
+
+  ArrayRef<Val> Args;
+  const Shape &Result;
+  SmallVector<const Shape *, 2> Results;
+  SmallVector<const Shape *, 5> All;
+};
+
+using PartLists = SmallVector<SmallVector<Val, 8>, 2>;
+
+} // namespace
+
+static bool isCut(const Shape &S) {
+  const Shape &Held = S.held();
+  return S.isVector() && (Held.K == Shape::Sliced || Held.K == Shape::Memory);
+}
+
+bool lowering::needsSlicing(ArrayRef<Val> Args, const Shape &Result) {
+  if (Result.K == Shape::Aggregate
+          ? any_of(Result.Members, [](Shape::Member M) { return isCut(*M.S); })
+          : isCut(Result))
+    return true;
+  return any_of(Args, [](Val V) { return isCut(V.shape()); });
+}
+
+/// The lanes of \p S that are not the padding of an enclosing operation.
+static unsigned usedLanes(const Shape &S) {
+  return S.B.Padded.Lanes == S.Lanes ? S.B.Padded.Used : S.Lanes;
+}
+
+/// Loops over the vectors in stack slots, \p Step lanes at a time.
+static Val inLoop(const Participants &P, LaneFn Fn, unsigned Step) {
+  const Shape &S = *P.All[0];
+  Builder &B = S.B;
+  Index Count = B.count(S, usedLanes(S));
+  SaveAndRestore Whole(B.Padded, {});
+  // A constant operand should still be one within the loop.
+  SmallVector<std::optional<Cells>, 4> In;
+  for (Val V : P.Args)
+    In.push_back(V.shape().isVector() && !V.constant() ? std::optional(spill(V))
+                                                       : std::nullopt);
+  SmallVector<Cells, 2> Out;
+  for (const Shape *Result : P.Results)
+    Out.push_back(allocateLanes(*Result));
+  auto Chunk = [&](Index First, unsigned Lanes) {
+    auto Read = [&](unsigned I, const Shape &Part) {
+      return In[I] ? readLanes(*In[I], First, Part)
+                   : B.constant(Part, *P.Args[I].constant());
+    };
+    for (auto [Slot, V] :
+         zip(Out,
+             P.call(Fn, Lanes == 1 ? S.element() : S.withLanes(Lanes), Read)))
+      writeLanes(Slot, First, V);
+  };
+  if (Step == 1) {
+    B.forEach(Count, false, {}, [&](Index I) { Chunk(I, 1); });
+  } else {
+    unsigned Rest = Count.Offset % Step;
+    B.forEach(Count.Offset / Step, false, {},
+              [&](Index I) { Chunk(I.value(B) * Step, Step); });
+    if (Rest)
+      Chunk(Count.Offset - Rest, Rest);
+  }
+  return P.finish([&](unsigned I, const Shape &Result) {
+    return finishLanes(Out[I], Result);
+  });
+}
+
+Val lowering::byLanes(ArrayRef<Val> Args, const Shape &Result, LaneFn Lane) {
+  Participants P(Args, Result);
+  if (!all_of(P.All, [](const Shape *S) { return unrolls(*S); }))
+    return inLoop(P, Lane, 1);
+  const Shape &S = *P.All[0];
+  PartLists Lanes(P.Results.size());
+  for (unsigned I = 0, Used = usedLanes(S); I != Used; ++I) {
+    auto Read = [&](unsigned Arg, const Shape &) {
+      return getLane(Args[Arg], I);
+    };
+    for (auto [List, V] : zip(Lanes, P.call(Lane, S.element(), Read)))
+      List.push_back(V);
+  }
+  return P.finish([&](unsigned R, const Shape &Whole) {
+    return buildVector(Whole, /*Unroll=*/true, [&](Index I) {
+      return size_t(I.Offset) < Lanes[R].size() ? Lanes[R][I.Offset] : Val();
+    });
+  });
+}
+
+Val lowering::byLanes(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  return byLanes(Args, Result, [O](ArrayRef<Val> Lane, const Shape &S) {
+    return S.B.op(O, Lane, S);
+  });
+}
+
+static bool areCutAlike(const Shape &A, const Shape &B) {
+  auto X = slicesOf(A), Y = slicesOf(B);
+  return &A == &B || std::equal(X.begin(), X.end(), Y.begin(), Y.end(),
+                                [](Shape::Member L, Shape::Member R) {
+                                  return L.Lanes == R.Lanes &&
+                                         L.S->Lanes == R.S->Lanes &&
+                                         L.S->isVector() == R.S->isVector();
+                                });
+}
+
+Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
+                       LaneFn Uneven, ArrayRef<Neutral> Safe) {
+  Participants P(Args, Result);
+  Builder &B = Result.B;
+  if (any_of(P.All, [](const Shape *S) { return isInMemory(*S); })) {
+    unsigned Step = MaxChunkLanes;
+    for (const Shape *S : P.All) {
+      const Shape &Chunk = S->withLanes(MaxChunkLanes);
+      Step = S->isScalable() || isInMemory(Chunk)
+                 ? 1
+                 : std::min(Step, slicesOf(Chunk)[0].Lanes);
+    }
+    return inLoop(P, Slice, Step);
+  }
+
+  // The type that is cut the finest leads; a mask only if it is the only kind.
+  auto Rank = [](const Shape *S) {
+    auto Slices = slicesOf(*S);
+    return std::tuple(Slices.size(), !Slices[0].S->isVector(),
+                      !S->isCondition());
+  };
+  const Shape &Lead = **max_element(
+      P.All, [&](const Shape *L, const Shape *R) { return Rank(L) < Rank(R); });
+  SmallVector<Shape::Member, 4> Members = slicesOf(Lead);
+  // With one slice each, masks can be brought into line; other types cannot.
+  bool Whole = all_of(P.All, [&](const Shape *S) {
+    return areCutAlike(*S, Lead) || (Members.size() == 1 && S->isCondition());
+  });
+  if (!Whole && Members.size() == 1 && Members[0].S->isVector())
+    return Uneven ? Uneven(Args, Result) : byLanes(Args, Result, Slice);
+
+  SmallVector<SmallVector<Val, 4>, 4> Slices;
+  for (Val V : Args)
+    Slices.push_back(Whole && V.shape().isVector() &&
+                             areCutAlike(V.shape(), Lead)
+                         ? slicesOf(V)
+                         : SmallVector<Val, 4>());
+  unsigned Used = usedLanes(Lead);
+  PartLists Parts(P.Results.size());
+  for (unsigned N = 0; N != Members.size(); ++N) {
+    Shape::Member M = Members[N];
+    const Shape &Like =
+        Whole || !M.S->isVector() ? *M.S : Lead.withLanes(M.Lanes);
+    unsigned Live = std::min(M.Lanes, Used - std::min(Used, M.First));
+    auto Cut = [&](unsigned I, const Shape &To) {
+      Val Part = Slices[I].empty() ? subvector(Args[I], M.First, M.Lanes, To)
+                                   : Slices[I][N];
+      // A splat is as good a divisor in the padding as in the other lanes.
+      if (I < Safe.size() && Safe[I] != Neutral::None &&
+          !(Safe[I] == Neutral::One && Part.constant()))
+        Part = pad(Part, std::max(Live, 1u), neutralValue(Safe[I], To));
+      return Part;
+    };
+    auto Apply = [&](ArrayRef<Val> Part, const Shape &S) {
+      if (!Live)
+        return B.poison(S);
+      SaveAndRestore Padding(B.Padded,
+                             {Like.Lanes, Safe.empty() ? Live : Like.Lanes});
+      return Slice(Part, S);
+    };
+    for (auto [List, V] : zip(Parts, P.call(Apply, Like, Cut)))
+      List.push_back(V);
+  }
+  return P.finish([&](unsigned R, const Shape &S) {
+    if (Whole && areCutAlike(S, Lead))
+      return fromSlices(S, Parts[R]);
+    return Whole ? subvector(Parts[R][0], 0, S.Lanes, S)
+                 : concatenate(S, Parts[R]);
+  });
+}

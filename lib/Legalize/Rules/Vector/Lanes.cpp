@@ -1,0 +1,402 @@
+//===- Lanes.cpp - Read, write and build vectors lane by lane -------------===//
+
+#include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// Up to this many lanes, a variable index is a chain of selects.
+constexpr unsigned MaxSelectedLanes = 4;
+
+bool lowering::isInMemory(const Shape &S) {
+  return S.held().K == Shape::Memory;
+}
+
+bool lowering::unrolls(const Shape &S) {
+  return !S.isScalable() && !isInMemory(S);
+}
+
+SmallVector<Shape::Member, 4> lowering::slicesOf(const Shape &S) {
+  const Shape &Held = S.held();
+  if (Held.K != Shape::Sliced)
+    return {{&S, 0, S.Lanes}};
+  SmallVector<Shape::Member, 4> Slices(Held.Members.begin(),
+                                       Held.Members.end());
+  if (Held != S)
+    for (Shape::Member &Slice : Slices)
+      Slice.S = &Slice.S->withElement(S.element());
+  return Slices;
+}
+
+SmallVector<Val, 4> lowering::slicesOf(Val V) {
+  const Shape &S = V.shape();
+  if (S.held().K != Shape::Sliced)
+    return {V};
+  if (S.K == Shape::Sliced)
+    return SmallVector<Val, 4>(V.members());
+  SmallVector<Val, 4> Slices;
+  for (Val Bits : V[0].members())
+    Slices.push_back(bitcast(Bits, Bits.shape().withElement(S.element())));
+  return Slices;
+}
+
+Val lowering::fromSlices(const Shape &S, ArrayRef<Val> Slices) {
+  const Shape &Held = S.held();
+  if (Held.K != Shape::Sliced)
+    return Slices[0];
+  if (Held == S)
+    return S.B.compose(S, Slices);
+  SmallVector<Val, 4> Bits;
+  for (auto [I, Slice] : enumerate(Slices))
+    Bits.push_back(bitcast(Slice, Held.member(I)));
+  return S.B.compose(S, S.B.compose(Held, Bits));
+}
+
+/// \p I as the index operand of an instruction on the register \p S.
+static Value *indexOperand(const Shape &S, Index I) {
+  Builder &B = S.B;
+  const Shape &Register = B.index().limb();
+  if (I.isConstant() && !isUIntN(Register.Bits, I.Offset))
+    return ConstantInt::get(Type::getInt32Ty(B.M.getContext()), I.Offset);
+  return (I.isConstant() ? B.constant(Register, I.Offset)
+                         : resize(I.value(B), Register))
+      .value();
+}
+
+/// The legal type in which a lane of the register \p S moves, or null.
+static const Shape *findLaneCarrier(Op O, const Shape &S) {
+  const Shape &Lane = S.element();
+  if (!S.B.has(O, S) || Lane.K > Shape::Limbs || Lane.numLimbs() != 1)
+    return nullptr;
+  return &Lane.limb();
+}
+
+/// The register \p S as integers no wider than a scalar register, or null.
+static const Shape *findIntegerView(Op O, const Shape &S) {
+  Builder &B = S.B;
+  unsigned Bits = std::min(S.Bits, B.word().Bits);
+  if (!Bits || S.Bits % Bits)
+    return nullptr;
+  const Shape &View = S.withBits(Bits).withLanes(S.Lanes * (S.Bits / Bits));
+  return View != S && View.isLeaf() && findLaneCarrier(O, View) &&
+                 B.Rules.allowsConversion(Op::bitcast, View.Type, S.Type) &&
+                 B.Rules.allowsConversion(Op::bitcast, S.Type, View.Type)
+             ? &View
+             : nullptr;
+}
+
+/// Stores a register in a slot, to reach its lanes there.
+static std::optional<Access> storeRegister(Val V) {
+  const Shape &S = V.shape();
+  Access Slot = temporary(S);
+  if (findCarrier(Op::store, S, Slot.Alignment) &&
+      findCarrier(Op::load, S, Slot.Alignment)) {
+    // Lanes that share a byte would share their poison, and so may any others
+    // once SROA has made the slot one integer.
+    store(freeze(V), Slot);
+    return Slot;
+  }
+  S.B.fail(S,
+           "nothing reaches the lanes of " + S.Type.getName() +
+               "; make 'extractelement' and 'insertelement' legal, or 'load' "
+               "and 'store'");
+  return std::nullopt;
+}
+
+static Val extractFromRegister(Val V, Index I) {
+  const Shape &S = V.shape(), &Lane = S.element();
+  Builder &B = S.B;
+  if (auto *C = dyn_cast<Constant>(V.value()))
+    if (Constant *Known = I.isConstant() && !S.isScalable()
+                              ? C->getAggregateElement(I.Offset)
+                              : C->getSplatValue())
+      return B.constant(Known);
+  if (const Shape *Carrier = findLaneCarrier(Op::extractelement, S)) {
+    Instruction *X =
+        B.insert(ExtractElementInst::Create(V.value(), indexOperand(S, I)));
+    if (*Carrier != Lane)
+      X = B.insert(new ZExtInst(X, Carrier->IR));
+    Val Result = B.leaf(*Carrier, X);
+    Result->Pinned = V->Pinned;
+    Result->Known = V->Known;
+    if (*Carrier == Lane)
+      return Result;
+    Result->Known.Significant = V->Known.Active + 1;
+    return B.compose(Lane, Result);
+  }
+  if (const Shape *View = findIntegerView(Op::extractelement, S)) {
+    unsigned N = View->Lanes / S.Lanes;
+    Val Parts = bitcast(V, *View);
+    SmallVector<Val, 4> Pieces;
+    for (unsigned J = 0; J != N; ++J)
+      Pieces.push_back(extractFromRegister(Parts, Index(I.value(B) * N) +
+                                                      significance(B, J, N)));
+    return bitcast(repack(Pieces, Lane.withBits(Lane.Bits)), Lane);
+  }
+  std::optional<Access> Slot = storeRegister(V);
+  return Slot ? loadLane(S, *Slot, I) : B.poison(Lane);
+}
+
+static Val insertInRegister(Val V, Index I, Val X) {
+  const Shape &S = V.shape(), &Lane = S.element();
+  Builder &B = S.B;
+  if (auto *C = dyn_cast<Constant>(V.value());
+      C && I.isConstant() && !S.isScalable()) {
+    std::optional<APInt> Bits = X.constant();
+    Constant *Known =
+        Bits ? ConstantInt::get(Lane.IR, *Bits)
+             : dyn_cast_or_null<ConstantData>(X.isLeaf() ? X.value() : nullptr);
+    if (Known && !isa<ConstantExpr>(C))
+      return B.leaf(S, ConstantExpr::getInsertElement(
+                           C, Known, cast<Constant>(indexOperand(S, I))));
+  }
+  if (const Shape *Carrier = findLaneCarrier(Op::insertelement, S)) {
+    Val Held = *Carrier == Lane ? X : X[0];
+    Value *Narrow = Held.value();
+    if (*Carrier != Lane)
+      Narrow = B.insert(new TruncInst(Narrow, Lane.IR));
+    Val Result = B.leaf(S, B.insert(InsertElementInst::Create(
+                               V.value(), Narrow, indexOperand(S, I))));
+    Result->Pinned = V->Pinned && Held->Pinned;
+    return Result;
+  }
+  if (const Shape *View = findIntegerView(Op::insertelement, S)) {
+    unsigned N = View->Lanes / S.Lanes;
+    Val Parts = bitcast(V, *View);
+    SmallVector<Val> Pieces =
+        repack(bitcast(X, Lane.withBits(Lane.Bits)),
+               SmallVector<const Shape *, 4>(N, &View->element()));
+    for (unsigned J = 0; J != N; ++J)
+      Parts = insertInRegister(
+          Parts, Index(I.value(B) * N) + significance(B, J, N), Pieces[J]);
+    return bitcast(Parts, S);
+  }
+  std::optional<Access> Slot = storeRegister(V);
+  if (!Slot)
+    return V;
+  storeLane(S, *Slot, I, X);
+  return load(S, *Slot);
+}
+
+/// The slice of \p S that holds lane \p I, if that is known.
+static unsigned findSlice(const Shape &S, Index I) {
+  if (!I.isConstant() || S.isScalable())
+    return 0;
+  return partition_point(S.Members,
+                         [&](Shape::Member M) { return M.First <= I.Offset; }) -
+         S.Members.begin() - 1;
+}
+
+Val lowering::getLane(Val V, Index I) {
+  const Shape &S = V.shape(), &Lane = S.element();
+  Builder &B = S.B;
+  if (!S.isVector())
+    return V;
+  switch (S.K) {
+  case Shape::Softened:
+    return bitcast(getLane(V[0], I), Lane);
+  case Shape::Memory:
+    if (auto *C = dyn_cast<Constant>(V.value()); C && I.isConstant())
+      return B.constant(S.isScalable() ? C->getSplatValue()
+                                       : C->getAggregateElement(I.Offset));
+    return spill(V).get(I);
+  case Shape::Sliced: {
+    if (S.isScalable() && S.Members.size() > 1 &&
+        !(I.isConstant() && I.Offset < S.Members[0].Lanes))
+      return spill(V).get(I);
+    unsigned Slice = findSlice(S, I);
+    return getLane(V[Slice], I - S.Members[Slice].First);
+  }
+  case Shape::Limbs: {
+    SmallVector<Val, 4> Pieces;
+    for (Val Limb : V.members())
+      Pieces.push_back(extractFromRegister(Limb, I));
+    return repack(Pieces, Lane);
+  }
+  default:
+    return extractFromRegister(V, I);
+  }
+}
+
+static Val setLaneInMemory(Val V, Index I, Val Lane) {
+  Cells Copy = allocateLanes(V.shape());
+  writeLanes(Copy, 0, V);
+  Copy.set(I, Lane);
+  return finishLanes(Copy, V.shape());
+}
+
+Val lowering::setLane(Val V, Index I, Val Lane) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  if (!S.isVector())
+    return Lane;
+  if (S.isLeaf())
+    return insertInRegister(V, I, Lane);
+  if (S.K == Shape::Memory ||
+      (S.K == Shape::Sliced && S.isScalable() && S.Members.size() > 1 &&
+       !(I.isConstant() && I.Offset < S.Members[0].Lanes)))
+    return setLaneInMemory(V, I, Lane);
+
+  SmallVector<Val, 8> Members(V.members());
+  if (S.K == Shape::Softened) {
+    Members[0] = setLane(V[0], I, bitcast(Lane, S.member(0).element()));
+  } else if (S.K == Shape::Sliced) {
+    unsigned Slice = findSlice(S, I);
+    Members[Slice] = setLane(V[Slice], I - S.Members[Slice].First, Lane);
+  } else {
+    SmallVector<Val> Pieces =
+        repack(Lane, SmallVector<const Shape *, 4>(Members.size(),
+                                                   &S.limb().element()));
+    for (auto [Limb, Piece] : zip(Members, Pieces))
+      Limb = insertInRegister(Limb, I, Piece);
+  }
+  return B.compose(S, Members);
+}
+
+Cells lowering::allocateLanes(const Shape &S, unsigned Extra) {
+  // Whole registers are written, so leave room for the padding of the largest.
+  unsigned Slack = 0;
+  for (VT R : S.B.T.getRegisterTypes())
+    if (R.isVector() && (S.element().K != Shape::Memory ||
+                         !isInMemory(S.withLanes(R.getVectorMinNumElements()))))
+      Slack = std::max(Slack, R.getVectorMinNumElements());
+  return Cells::allocate(S.element(), uint64_t(S.Lanes) + Extra + Slack,
+                         S.isScalable());
+}
+
+Cells lowering::spill(Val V) {
+  const Shape &S = V.shape();
+  if (isInMemory(S))
+    return Cells(S.element(), slotOf(S.K == Shape::Memory ? V : V[0]));
+  Cells Slot = allocateLanes(S);
+  writeLanes(Slot, 0, V);
+  return Slot;
+}
+
+void lowering::writeLanes(const Cells &To, Index First, Val V) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  if (S.isVector() && isInMemory(S)) {
+    Cells From = spill(V);
+    B.forEach(B.count(S), false, {},
+              [&](Index I) { To.set(First + I, From.get(I)); });
+    return;
+  }
+  for (auto [Member, Slice] : zip(slicesOf(S), slicesOf(V)))
+    To.set(First + B.count(S, Member.First), Slice);
+}
+
+Val lowering::readLanes(const Cells &From, Index First, const Shape &S) {
+  if (S.isVector() && isInMemory(S))
+    return buildVector(S, false, [&](Index I) { return From.get(First + I); });
+  SmallVector<Val, 4> Slices;
+  for (Shape::Member Member : slicesOf(S))
+    Slices.push_back(From.get(First + S.B.count(S, Member.First), *Member.S));
+  return fromSlices(S, Slices);
+}
+
+Val lowering::finishLanes(const Cells &From, const Shape &S) {
+  if (!isInMemory(S))
+    return readLanes(From, 0, S);
+  return bitcast(S.B.leaf(S.held(), From.slot().value()), S);
+}
+
+LaneReader::LaneReader(Val V, bool Variable) : V(V) {
+  if (!V.shape().isVector())
+    return;
+  if (isInMemory(V.shape()) ||
+      (Variable && (!V.shape().isScalable() || slicesOf(V.shape()).size() > 1)))
+    Slot = spill(V);
+}
+
+Val LaneReader::operator[](Index I) const {
+  return Slot ? Slot->get(I) : getLane(V, I);
+}
+
+Val lowering::buildVector(const Shape &S, bool Unroll,
+                          function_ref<Val(Index)> Lane,
+                          Builder::State Variables) {
+  Builder &B = S.B;
+  if (!Unroll || !unrolls(S)) {
+    Cells Slot = allocateLanes(S);
+    B.forEach(B.count(S), Unroll, Variables,
+              [&](Index I) { Slot.set(I, Lane(I)); });
+    return finishLanes(Slot, S);
+  }
+  SmallVector<Val, 8> Slices;
+  for (Shape::Member Member : slicesOf(S)) {
+    Val Slice = B.poison(*Member.S);
+    for (unsigned I = 0; I != Member.Lanes; ++I)
+      if (Val Next = Lane(Member.First + I))
+        Slice = setLane(Slice, I, Next);
+    Slices.push_back(Slice);
+  }
+  return fromSlices(S, Slices);
+}
+
+/// Turns an index that may be poison or out of range into one that is neither.
+static Index clamp(Val Position, const Shape &S) {
+  Builder &B = S.B;
+  Val I = freeze(zext(Position, B.index()));
+  if (!S.isScalable() && isPowerOf2_32(S.Lanes))
+    return I & int64_t(S.Lanes - 1);
+  return binary(Op::umin, I, (B.count(S) - 1).value(B));
+}
+
+/// Whether a variable index into \p S is best compared with each lane number.
+static bool selectsLanes(const Shape &S) {
+  bool Scalars = !slicesOf(S)[0].S->isVector();
+  return unrolls(S) && ((Scalars && S.Lanes <= MaxSelectedLanes) ||
+                        !S.B.T.hasAccessWidth(bit_floor(S.B.word().Bits)) ||
+                        S.B.word().Bits < 8);
+}
+
+/// Whether one instruction can take a variable index into \p S.
+static bool indexesRegister(const Shape &S) {
+  return !isInMemory(S) && slicesOf(S).size() == 1 &&
+         (S.isScalable() || isUIntN(S.B.index().limb().Bits - 1, S.Lanes));
+}
+
+/// \p Position as a lane that certainly exists, if it is one.
+static std::optional<Index> getKnownLane(Val Position, const Shape &S) {
+  std::optional<APInt> C = Position.constant();
+  if (C && C->ult(S.Lanes))
+    return C->getZExtValue();
+  return std::nullopt;
+}
+
+Val lowering::extractElement(Val V, Val Position) {
+  const Shape &S = V.shape();
+  if (std::optional<Index> Known = getKnownLane(Position, S))
+    return getLane(V, *Known);
+  if (Position.constant() && !S.isScalable())
+    return S.B.poison(S.element());
+  Index I = clamp(Position, S);
+  if (!selectsLanes(S))
+    return indexesRegister(S) ? getLane(V, I) : spill(V).get(I);
+  Val Lane = getLane(V, 0);
+  for (unsigned Other = 1; Other != S.Lanes; ++Other) {
+    Val Chosen = eq(I.value(S.B), Other);
+    Lane = select(Chosen, getLane(V, Other), Lane);
+  }
+  return Lane;
+}
+
+Val lowering::insertElement(Val V, Val Lane, Val Position) {
+  const Shape &S = V.shape();
+  if (std::optional<Index> Known = getKnownLane(Position, S))
+    return setLane(V, *Known, Lane);
+  if (Position.constant() && !S.isScalable())
+    return S.B.poison(S);
+  Index I = clamp(Position, S);
+  if (!selectsLanes(S))
+    return indexesRegister(S) ? setLane(V, I, Lane)
+                              : setLaneInMemory(V, I, Lane);
+  return buildVector(S, /*Unroll=*/true, [&](Index Other) {
+    Val Chosen = eq(I.value(S.B), Other.Offset);
+    return select(Chosen, Lane, getLane(V, Other));
+  });
+}

@@ -1,0 +1,269 @@
+//===- Permute.cpp - Intrinsics that move lanes about or make them up -----===//
+//
+// Most are a formula for where each lane comes from. On a short fixed vector it
+// is evaluated into a shuffle; on any other it runs in a loop.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+Val lowering::permute(const Shape &Result, ArrayRef<Val> Sources,
+                      function_ref<Val(Val)> From) {
+  Builder &B = Result.B;
+  bool Scalable = any_of(Sources, [](Val V) { return V.shape().isScalable(); });
+  if (unrolls(Result) && !Scalable) {
+    SmallVector<int, 16> Mask;
+    for (unsigned I = 0; I != Result.Lanes; ++I) {
+      std::optional<APInt> Lane = From(B.constant(B.index(), I)).constant();
+      if (!Lane)
+        break;
+      Mask.push_back(Lane->getZExtValue());
+    }
+    if (Mask.size() == Result.Lanes)
+      return shuffle(Result, Sources, Mask);
+  }
+  unsigned Others = 0;
+  for (Val V : Sources.drop_front())
+    Others += V.shape().Lanes;
+  Cells Row =
+      Others ? allocateLanes(Sources[0].shape(), Others) : spill(Sources[0]);
+  Index First = 0;
+  for (Val V : Others ? Sources : ArrayRef<Val>()) {
+    writeLanes(Row, First, V);
+    First = First + B.count(V.shape());
+  }
+  return buildVector(Result, false,
+                     [&](Index I) { return Row.get(From(I.value(B))); });
+}
+
+/// Performs \p O on the registers as they are, if each vector fills one.
+static Val tryOnRegisters(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  auto IsPromoted = [](const Shape &S) {
+    return S.K == Shape::Limbs && S.numLimbs() == 1;
+  };
+  if (!IsPromoted(Result))
+    return {};
+  SmallVector<Val, 3> Registers;
+  for (Val V : Args)
+    Registers.push_back(V.shape() == Result ? V[0] : V);
+  if (!Result.B.isNative(O, Registers, Result.limb()))
+    return {};
+  return Result.B.compose(Result, Result.B.emit(O, Registers, Result.limb()));
+}
+
+/// Folds \p Step over the lanes of \p S, in order.
+static void forEachLane(const Shape &S, bool Unroll, Builder::State Variables,
+                        function_ref<void(Index)> Step) {
+  S.B.forEach(S.B.count(S), Unroll, Variables, Step);
+}
+
+static bool allUnroll(ArrayRef<Val> Args) {
+  return all_of(Args, [](Val V) { return unrolls(V.shape()); });
+}
+
+static Val compress(Val V, Val Mask, Val Rest) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  bool Unroll = allUnroll({V, Mask});
+  Cells Out = allocateLanes(S);
+  writeLanes(Out, 0, Rest);
+  LaneReader Lanes(V, !Unroll), Chosen(freeze(Mask), !Unroll);
+  Val Next = B.constant(B.index(), 0);
+  forEachLane(S, Unroll, &Next, [&](Index I) {
+    Val Taken = Chosen[I], Old = Out.get(Next);
+    Out.set(Next, select(Taken, Lanes[I], Old));
+    Next = Next + zext(Taken, B.index());
+  });
+  return finishLanes(Out, S);
+}
+
+/// Of \p Values, the lane where \p Mask is last true, or else \p Otherwise.
+static Val lastActive(Val Values, Val Mask, Val Otherwise) {
+  bool Unroll = allUnroll({Values, Mask});
+  LaneReader Lanes(Values, !Unroll), Chosen(Mask, !Unroll);
+  forEachLane(Mask.shape(), Unroll, &Otherwise, [&](Index I) {
+    Val Taken = Chosen[I];
+    Otherwise = select(Taken, Lanes[I], Otherwise);
+  });
+  return Otherwise;
+}
+
+Val lowering::countTrailingZeroLanes(Val V, Val Limit, const Shape &Result) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  LaneReader Lanes(V, !unrolls(S));
+  Index Last = B.count(S) - 1;
+  // From the top down, so that the lowest lane has the last word.
+  forEachLane(S, unrolls(S), &Limit, [&](Index I) {
+    Index At = Last - I;
+    Val Set = ne(Lanes[At], 0);
+    Limit = select(Set, At.value(B), Limit);
+  });
+  return zext(Limit, Result);
+}
+
+static Val matchAny(Val V, Val Needles, Val Mask) {
+  const Shape &S = V.shape();
+  Val Found = S.B.constant(Mask.shape(), 0);
+  LaneReader Lanes(Needles, !unrolls(Needles.shape()));
+  forEachLane(Needles.shape(), unrolls(Needles.shape()), &Found,
+              [&](Index I) { Found = Found | eq(V, splat(Lanes[I], S)); });
+  return select(Mask, Found, 0);
+}
+
+static Val insertSubvector(Val V, Val Part, Index First) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  Index End = First + B.count(Part.shape());
+  if (S.isScalable() && !Part.shape().isScalable()) {
+    // It may not fit, which gives poison but must not write past the slot.
+    Cells Out = allocateLanes(S, End.Offset);
+    writeLanes(Out, 0, V);
+    LaneReader Lanes(Part, !unrolls(Part.shape()));
+    forEachLane(Part.shape(), unrolls(Part.shape()), {},
+                [&](Index I) { Out.set(First + I, Lanes[I]); });
+    return finishLanes(Out, S);
+  }
+  return permute(S, {V, Part}, [&](Val I) {
+    Val Within = I - First.value(B);
+    Val Inside = ult(Within, B.count(Part.shape()).value(B));
+    return select(Inside, Within + B.count(S).value(B), I);
+  });
+}
+
+static Val extractSubvector(Val V, unsigned First, const Shape &To) {
+  const Shape &S = V.shape();
+  if (S.isScalable() == To.isScalable())
+    return First + To.Lanes <= S.Lanes ? subvector(V, First, To.Lanes, To)
+                                       : S.B.poison(To);
+  Cells Row = allocateLanes(S, First + To.Lanes);
+  writeLanes(Row, 0, V);
+  return buildVector(To, unrolls(To),
+                     [&](Index I) { return Row.get(I + First); });
+}
+
+/// The product of two matrices that lie in columns.
+static Val multiplyMatrices(ArrayRef<Val> Args, const Shape &Result) {
+  Builder &B = Result.B;
+  auto Size = [&](unsigned I) { return Args[I].constant()->getSExtValue(); };
+  int64_t Rows = Size(2), Inner = Size(3);
+  bool Float = Result.Type.isFloatingPoint();
+  Val Sum;
+  for (int64_t K = 0; K != Inner; ++K) {
+    Val X = permute(Result, Args[0], [&](Val I) {
+      return binary(Op::urem, I, Rows) + K * Rows;
+    });
+    Val Y = permute(Result, Args[1], [&](Val I) {
+      return binary(Op::udiv, I, Rows) * Inner + K;
+    });
+    Val Term = B.op(Float ? Op::fmul : Op::mul, {X, Y});
+    Sum = Sum ? B.op(Float ? Op::fadd : Op::add, {Sum, Term}) : Term;
+  }
+  return Sum;
+}
+
+/// The lanes that a loop may handle at once, when it writes at \p Second what
+/// it read or, with \p Reads, reads there what it wrote at \p First.
+static Val dependenceMask(ArrayRef<Val> Args, bool Reads, const Shape &Result) {
+  Builder &B = Result.B;
+  const Shape &Address = B.integer(
+      B.DL.getIndexSizeInBits(Args[0].shape().Type.getAddressSpace()));
+  Val First = B.op(Op::ptrtoint, Args[0], Address);
+  Val Distance = pin(B.op(Op::ptrtoint, Args[1], Address) - First);
+  if (Reads)
+    Distance = B.op(Op::abs, {Distance, B.constant(B.integer(1), 0)});
+  Val Safe = binary(Op::sdiv, Distance, Args[2].constant()->getSExtValue());
+  return firstLanes(Result,
+                    select(slt(Safe, 1), B.constant(Address, -1), Safe));
+}
+
+Val lowering::vectorOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  Builder &B = Result.B;
+  auto Immediate = [&](unsigned I) {
+    return Args[I].constant()->getSExtValue();
+  };
+  auto Lanes = [&] { return B.count(Args[0].shape()).value(B); };
+  if (O == Op::vector_reverse || O == Op::vector_splice_left ||
+      O == Op::vector_splice_right)
+    if (Val V = tryOnRegisters(O, Args, Result))
+      return V;
+
+  switch (O) {
+  case Op::extractelement:
+    return extractElement(Args[0], Args[1]);
+  case Op::insertelement:
+    return insertElement(Args[0], Args[1], Args[2]);
+  case Op::stepvector:
+    return stepVector(Result);
+  case Op::vector_extract:
+    return extractSubvector(Args[0], Immediate(1), Result);
+  case Op::vector_insert:
+    return insertSubvector(Args[0], Args[1],
+                           B.count(Args[1].shape(), Immediate(2)));
+  case Op::vector_reverse:
+    return permute(Result, Args, [&](Val I) { return Lanes() - 1 - I; });
+  case Op::vector_splice_left:
+    return permute(Result, Args.take_front(2),
+                   [&](Val I) { return I + Immediate(2); });
+  case Op::vector_splice_right:
+    return permute(Result, Args.take_front(2),
+                   [&](Val I) { return I + Lanes() - Immediate(2); });
+  case Op::get_active_lane_mask:
+    return firstLanes(Result, binary(Op::usub_sat, Args[1], Args[0]));
+  case Op::vector_compress:
+    return compress(Args[0], Args[1], Args[2]);
+  case Op::vector_match:
+    return matchAny(pin(Args[0]), Args[1], Args[2]);
+  case Op::cttz_elts:
+    return countTrailingZeroLanes(Args[0], Lanes(), Result);
+  case Op::vector_extract_last_active:
+    return lastActive(Args[0], Args[1], Args[2]);
+  case Op::get_vector_length: {
+    const Shape &Wide = B.integer(std::max(Args[0].bits(), Result.Bits));
+    Val Most = Args[2].constant()->isOne() ? B.vscale(Wide) * Immediate(1)
+                                           : B.constant(Wide, Immediate(1));
+    return resize(binary(Op::umin, zext(Args[0], Wide), Most), Result);
+  }
+  case Op::partial_reduce_add:
+  case Op::partial_reduce_fadd: {
+    Val Sum = Args[0];
+    for (unsigned First = 0; First != Args[1].shape().Lanes;
+         First += Result.Lanes)
+      Sum = binary(getInfo(O).Base, Sum,
+                   subvector(Args[1], First, Result.Lanes, Result));
+    return Sum;
+  }
+  case Op::loop_dependence_raw_mask:
+  case Op::loop_dependence_war_mask:
+    return dependenceMask(Args, O == Op::loop_dependence_raw_mask, Result);
+  case Op::matrix_transpose:
+    return permute(Result, Args[0], [&](Val I) {
+      Val Row = binary(Op::udiv, I, Immediate(2));
+      return (I - Row * Immediate(2)) * Immediate(1) + Row;
+    });
+  case Op::matrix_multiply:
+    return multiplyMatrices(Args, Result);
+  default:
+    break;
+  }
+
+  // What is left are the interleaves, which take one vector for each step, and
+  // their inverses, which give one.
+  if (Result.K != Shape::Aggregate)
+    return permute(Result, Args, [&](Val I) {
+      Val Lane = binary(Op::udiv, I, int64_t(Args.size()));
+      Val Which = I - Lane * int64_t(Args.size());
+      return Which * Lanes() + Lane;
+    });
+  SmallVector<Val, 8> Parts;
+  int64_t Step = Result.Members.size();
+  for (int64_t Which = 0; Which != Step; ++Which)
+    Parts.push_back(permute(Result.member(0), Args,
+                            [&](Val I) { return I * Step + Which; }));
+  return B.compose(Result, Parts);
+}
