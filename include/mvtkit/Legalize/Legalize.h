@@ -30,6 +30,10 @@ struct LegalizeOptions {
   /// Called on each instruction of the result whose action is `Custom`. Returns
   /// its replacement, built before it, or null to leave it alone.
   std::function<llvm::Value *(llvm::Instruction &)> LowerCustom;
+  /// Where the table has `SplitSignatures`, follow it even if the module's
+  /// triple has an ABI that is not the table's. All code that the module is
+  /// linked with must then be legalized so, the libraries too.
+  bool SplitSignatures = false;
 };
 
 /// Something in a module that is not legal, or cannot be made so.
