@@ -1,0 +1,1 @@
+"""What scripts/platforms and scripts/stock-backends are made of."""

@@ -1,0 +1,93 @@
+"""GCC's gcc.c-torture/execute, whose programs check themselves."""
+
+import re
+import shutil
+from functools import cache, partial
+from pathlib import Path
+
+from .machines import RUNTIME
+from .steps import CACHE, attempt, cached, step
+from .suite import Job, Result, Selection, scratch
+from .toolchain import Toolchain, install
+
+LEVELS = ("-O0", "-O2")
+# The programs are written in the C of their day.
+FLAGS = ["-std=gnu17", "-w", "-Wno-implicit-int", "-Wno-int-conversion"]
+FLAGS += ["-Wno-implicit-function-declaration", "-Wno-incompatible-pointer-types"]
+FLAGS += ["-Wno-incompatible-function-pointer-types", "-Wno-return-mismatch"]
+# The options that a program may ask for, of those that clang has too.
+HONOURED = re.compile(
+    r"-std=\w+|-f(wrapv|gnu89-inline|no-strict-(overflow|aliasing)|no-inline|no-common"
+    r"|no-builtin\S*|instrument-functions|fast-math|omit-frame-pointer)"
+)
+
+
+@cache
+def sources() -> Path:
+    """The folder of the programs, unpacked from Debian's source of GCC."""
+
+    def unpack(folder: Path) -> None:
+        install("gcc-12-source xz-utils")
+        folder.mkdir()
+        archive = max(Path("/usr/src/gcc-12").glob("gcc-12*.tar.xz"))
+        command = ["tar", "-xf", str(archive), "--strip-components=3", "--wildcards"]
+        wanted = ["*/gcc.c-torture/execute/*", "*/gcc.dg/*.h"]
+        step("unpack", [*command, *wanted], seconds=120, folder=folder)
+
+    try:
+        cached("gcc", unpack)
+    except OSError:
+        # Another run may have been the first to finish.
+        if not (CACHE / "gcc").is_dir():
+            raise
+    return CACHE / "gcc/gcc.c-torture/execute"
+
+
+def options(source: Path) -> list[str]:
+    """What the program's directives ask for on every target."""
+    pattern = r'dg-(?:additional-)?options\s+\{?\s*"([^"]*)"\s*\}'
+    asked = " ".join(re.findall(pattern, source.read_text(errors="replace"))).split()
+    return [flag for flag in asked if HONOURED.fullmatch(flag)]
+
+
+def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
+    """Builds and runs one program, named as in `ieee/rbug-O2`."""
+    source = sources() / f"{name[:-3]}.c"
+    flags = [name[-3:], *FLAGS, *options(source)]
+    if source.parent.name == "ieee":
+        flags.append("-fno-inline")
+    if "linux" not in tools.machine.triple:
+        flags.append("-DSIGNAL_SUPPRESS")
+    if tools.name == "avr":
+        flags.append("-DSTACK_SIZE=2048")
+    if tools.name == "bpf":
+        flags += ["-include", str(RUNTIME / "bpf.h")]
+
+    with scratch() as folder:
+
+        def check(legalize: bool) -> None:
+            code = tools.compile_c(source, flags, legalize)
+            if selection.keep:
+                (folder / ("ours.o" if legalize else "stock.o")).write_bytes(code)
+            tools.check_object(code, folder)
+
+        ours = attempt(partial(check, True))
+        if not ours:
+            return [Result(name)]
+        stock = attempt(partial(check, False))
+        # With nothing to run, what only we can compile must be well formed too.
+        if tools.runner is None and stock and stock.step == "clang" != ours.step:
+            stock = None
+        result = Result(name, ours, stock)
+        shutil.copy(source, folder)
+        selection.save(tools.name, result, folder)
+        return [result]
+
+
+def jobs(tools: Toolchain, selection: Selection) -> list[Job]:
+    """One job for each program and level."""
+    files = sorted([*sources().glob("*.c"), *sources().glob("ieee/*.c")])
+    stems = [str(file.relative_to(sources()).with_suffix("")) for file in files]
+    names = [stem + level for stem in stems for level in LEVELS]
+    chosen = selection.choose(tools.name, names)
+    return [partial(judge, tools, selection, name) for name in chosen]
