@@ -8,12 +8,14 @@ def BPF : DerivedTarget<"bpf", LlvmBpfTable> {
   let HasCLibrary = false;
   // The backend refuses any signature that does not fit these.
   let SplitSignatures = true;
+  let Triples = ["bpf*"];
   let MaxArgumentRegisters = 5;
   let MaxReturnRegisters = 1;
   // The stack has 512 bytes, and LLVM interleaves the lanes of inline code.
   let MaxInlineLanes = 1;
   let AtomicWidths = [32, 64];
   let HasAtomicLoadStore = false;
+  let HasFence = false;
   let Rules = [
     // Their custom lowering is an error message.
     Expand<[sdiv, srem], [i32, i64]>,

@@ -36,6 +36,10 @@ class Operation<string kind, string isd, string gisel> {
   string Identity = "None";
   string LibCall = "";
   bit InCLibrary = false;
+  // Enumerators in llvm::RTLIB, each ending in its type: the operation's own
+  // routines, and those that give a quotient and a remainder.
+  list<string> Libcalls = [];
+  list<string> PairedLibcalls = [];
   int FuzzWeight = 2;
 }
 
@@ -45,8 +49,20 @@ class ZeroExtends { string Extension = "Zero"; }
 class SignExtends { string Extension = "Sign"; }
 class Divides { string Padding = "One"; }
 class HasIdentity<string value> { string Identity = value; }
-class InRuntime<string stem> { string LibCall = stem; }
-class InLibC<string stem> { string LibCall = stem; bit InCLibrary = true; }
+defvar LibcallInts = ["I8", "I16", "I32", "I64", "I128"];
+defvar LibcallFloats = ["F32", "F64", "F128", "PPCF128", "F80"];
+class InRuntime<string stem, string rtlib = "", list<string> types = []> {
+  string LibCall = stem;
+  list<string> Libcalls = !if(!empty(rtlib), [], !foreach(t, types, rtlib # "_" # t));
+}
+class InLibC<string stem, string rtlib = !toupper(stem)>
+    : InRuntime<stem, rtlib, LibcallFloats> { bit InCLibrary = true; }
+class DividesBy<string stem, string rtlib> : InRuntime<stem, rtlib, LibcallInts> {
+  list<string> PairedLibcalls =
+      !foreach(t, LibcallInts, !substr(rtlib, 0, 1) # "DIVREM_" # t);
+}
+class ComparesBy<string stem, string rtlib>
+    : InRuntime<stem, rtlib, !listremove(LibcallFloats, ["F80"])>;
 class Weighs<int weight> { int FuzzWeight = weight; }
 class Spelt<string name> { string IRName = name; }
 
@@ -120,24 +136,24 @@ class FloatBinary<string opcode, string twin>
 
 def add  : IntBinary<"Add">, HasIdentity<"Zero">;
 def sub  : IntBinary<"Sub">;
-def mul  : IntBinary<"Mul">, HasIdentity<"One">, InRuntime<"mul">;
-def udiv : IntBinary<"UDiv">, ZeroExtends, Divides, InRuntime<"udiv">;
-def sdiv : IntBinary<"SDiv">, SignExtends, Divides, InRuntime<"div">;
-def urem : IntBinary<"URem">, ZeroExtends, Divides, InRuntime<"umod">;
-def srem : IntBinary<"SRem">, SignExtends, Divides, InRuntime<"mod">;
-def shl  : IntBinary<"Shl">, InRuntime<"ashl">;
-def lshr : IntBinary<"LShr", "SRL">, ZeroExtends, InRuntime<"lshr">;
-def ashr : IntBinary<"AShr", "SRA">, SignExtends, InRuntime<"ashr">;
+def mul  : IntBinary<"Mul">, HasIdentity<"One">, InRuntime<"mul", "MUL", LibcallInts>;
+def udiv : IntBinary<"UDiv">, ZeroExtends, Divides, DividesBy<"udiv", "UDIV">;
+def sdiv : IntBinary<"SDiv">, SignExtends, Divides, DividesBy<"div", "SDIV">;
+def urem : IntBinary<"URem">, ZeroExtends, Divides, DividesBy<"umod", "UREM">;
+def srem : IntBinary<"SRem">, SignExtends, Divides, DividesBy<"mod", "SREM">;
+def shl  : IntBinary<"Shl">, InRuntime<"ashl", "SHL", !tail(LibcallInts)>;
+def lshr : IntBinary<"LShr", "SRL">, ZeroExtends, InRuntime<"lshr", "SRL", !tail(LibcallInts)>;
+def ashr : IntBinary<"AShr", "SRA">, SignExtends, InRuntime<"ashr", "SRA", !tail(LibcallInts)>;
 def and  : IntBinary<"And">, HasIdentity<"AllOnes">;
 def or   : IntBinary<"Or">, HasIdentity<"Zero">;
 def xor  : IntBinary<"Xor">, HasIdentity<"Zero">;
 
-def fadd : FloatBinary<"FAdd", "ADD">, HasIdentity<"NegativeZero">, InRuntime<"add">;
-def fsub : FloatBinary<"FSub", "SUB">, InRuntime<"sub">;
-def fmul : FloatBinary<"FMul", "MUL">, HasIdentity<"One">, InRuntime<"mul">;
-def fdiv : FloatBinary<"FDiv", "SDIV">, Divides, InRuntime<"div">;
+def fadd : FloatBinary<"FAdd", "ADD">, HasIdentity<"NegativeZero">, InRuntime<"add", "ADD", LibcallFloats>;
+def fsub : FloatBinary<"FSub", "SUB">, InRuntime<"sub", "SUB", LibcallFloats>;
+def fmul : FloatBinary<"FMul", "MUL">, HasIdentity<"One">, InRuntime<"mul", "MUL", LibcallFloats>;
+def fdiv : FloatBinary<"FDiv", "SDIV">, Divides, InRuntime<"div", "DIV", LibcallFloats>;
 let LegalByDefault = false in
-def frem : FloatBinary<"FRem", "SREM">, Divides, InLibC<"fmod">;
+def frem : FloatBinary<"FRem", "SREM">, Divides, InLibC<"fmod", "REM">;
 let Bitcode = "UNOP_FNEG", LaneWise = true in
 def fneg : Instruction<"Float", "FNeg", "UNOP", "FNEG", "G_FNEG">;
 
@@ -195,17 +211,17 @@ foreach p = ["GT", "GE", "LT", "LE"] in
   def icmp_s # !tolower(p) : Compare<icmp, p>, SignExtends;
 
 def fcmp_false : Compare<fcmp, "FALSE">;
-def fcmp_oeq   : Compare<fcmp, "OEQ">, InRuntime<"eq">;
-def fcmp_ogt   : Compare<fcmp, "OGT">, InRuntime<"gt">;
-def fcmp_oge   : Compare<fcmp, "OGE">, InRuntime<"ge">;
-def fcmp_olt   : Compare<fcmp, "OLT">, InRuntime<"lt">;
-def fcmp_ole   : Compare<fcmp, "OLE">, InRuntime<"le">;
+def fcmp_oeq   : Compare<fcmp, "OEQ">, ComparesBy<"eq", "OEQ">;
+def fcmp_ogt   : Compare<fcmp, "OGT">, ComparesBy<"gt", "OGT">;
+def fcmp_oge   : Compare<fcmp, "OGE">, ComparesBy<"ge", "OGE">;
+def fcmp_olt   : Compare<fcmp, "OLT">, ComparesBy<"lt", "OLT">;
+def fcmp_ole   : Compare<fcmp, "OLE">, ComparesBy<"le", "OLE">;
 def fcmp_one   : Compare<fcmp, "ONE">;
 def fcmp_ord   : Compare<fcmp, "O">;
-def fcmp_uno   : Compare<fcmp, "UO">, InRuntime<"unord">;
+def fcmp_uno   : Compare<fcmp, "UO">, ComparesBy<"unord", "UO">;
 foreach p = ["UEQ", "UGT", "UGE", "ULT", "ULE"] in
   def fcmp_ # !tolower(p) : Compare<fcmp, p>;
-def fcmp_une   : Compare<fcmp, "UNE">, InRuntime<"ne">;
+def fcmp_une   : Compare<fcmp, "UNE">, ComparesBy<"ne", "UNE">;
 def fcmp_true  : Compare<fcmp, "TRUE">;
 
 def cmpxchg   : Instruction<"Atomic", "AtomicCmpXchg", "CMPXCHG", "ATOMIC_CMP_SWAP_WITH_SUCCESS",
@@ -264,8 +280,8 @@ def umin       : IntIntrinsic, ZeroExtends, HasIdentity<"AllOnes">;
 def umax       : IntIntrinsic, ZeroExtends, HasIdentity<"Zero">;
 def scmp       : IntIntrinsic, SignExtends, KeyedOn<0>;
 def ucmp       : IntIntrinsic, ZeroExtends, KeyedOn<0>;
-def ctpop      : IntIntrinsic, ZeroExtends, InRuntime<"popcount">;
-def ctlz       : IntIntrinsic, ZeroExtends, InRuntime<"clz">;
+def ctpop      : IntIntrinsic, ZeroExtends, InRuntime<"popcount", "CTPOP", ["I32", "I64", "I128"]>;
+def ctlz       : IntIntrinsic, ZeroExtends, InRuntime<"clz", "CTLZ", ["I32", "I64", "I128"]>;
 def cttz       : IntIntrinsic, InRuntime<"ctz">;
 def bswap      : IntIntrinsic, InRuntime<"bswap">;
 def bitreverse : IntIntrinsic;
@@ -294,7 +310,7 @@ def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<1>;
 class FloatIntrinsic<string isd = "F" # !toupper(NAME), string gisel = "G_" # isd>
     : PerLane<"Float", isd, gisel>;
 
-def fabs       : FloatIntrinsic<"FABS">, InLibC<"fabs">;
+def fabs       : FloatIntrinsic<"FABS">, InLibC<"fabs", "">;
 def copysign   : FloatIntrinsic, InLibC<"copysign">;
 def canonicalize : FloatIntrinsic;
 def is_fpclass : FloatIntrinsic<"IS_FPCLASS">, KeyedOn<0>;
@@ -315,7 +331,7 @@ def roundeven  : FloatIntrinsic<"FROUNDEVEN", "G_INTRINSIC_ROUNDEVEN">, InLibC<"
 def ldexp      : FloatIntrinsic, InLibC<"ldexp">;
 def frexp      : FloatIntrinsic, KeyedOn<0>, InLibC<"frexp">;
 def modf       : FloatIntrinsic, KeyedOn<0>, InLibC<"modf">;
-def powi       : FloatIntrinsic, InRuntime<"powi">, Weighs<1>;
+def powi       : FloatIntrinsic, InRuntime<"powi", "POWI", LibcallFloats>, Weighs<1>;
 def arithmetic_fence : FloatIntrinsic<"ARITH_FENCE", "">, Weighs<1>;
 
 class Transcendental<string gisel = "G_F" # !toupper(NAME)>
@@ -410,7 +426,7 @@ def masked_compressstore : Intrinsic<"Memory">, KeyedOn<0>;
 // Rules name these by the type of their length.
 let KeyOperand = 2, Extension = "Zero" in {
   foreach f = ["memcpy", "memmove", "memset"] in {
-    def f : Intrinsic<"Memory", "", "G_" # !toupper(f)>, InLibC<f>;
+    def f : Intrinsic<"Memory", "", "G_" # !toupper(f)>, InLibC<f, "">;
     def f # _element_unordered_atomic : Intrinsic<"Memory">, Weighs<0>;
   }
   def memcpy_inline  : Intrinsic<"Memory", "", "G_MEMCPY_INLINE">;

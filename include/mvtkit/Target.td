@@ -72,6 +72,21 @@ class Promote<list<Operation> ops, list<ValueType> types, ValueType to,
   let To = to;
 }
 
+// The target's own routine for `op` on `type`, which is called wherever the
+// table lacks the operation. It takes and returns what the standard routine
+// does. For a conversion, `type` is the result and `from` holds the source.
+// `convention` is LLVM's number for a calling convention.
+class Routine<Operation op, ValueType type, string name,
+              list<ValueType> from = [], int convention = 0,
+              list<Feature> when = [], list<Feature> unless = []>
+    : Conditional<when, unless> {
+  Operation Op = op;
+  ValueType Type = type;
+  string Name = name;
+  list<ValueType> From = from;
+  int Convention = convention;
+}
+
 // What to try first for a vector that no register holds.
 class VectorPreference;
 def Cheapest     : VectorPreference; // Whatever takes the fewest registers.
@@ -104,9 +119,22 @@ class Target<string name> {
   bit HasRuntimeLibrary = true;
   // Calls to the C library (sinf, memcpy) are allowed.
   bit HasCLibrary = true;
-  // The table defines the ABI, so every signature is rewritten. Otherwise those
-  // that other modules can see are kept.
+  // The target's own routines. A later one overrides an earlier one.
+  list<Routine> Routines = [];
+  // The bits in C's int, and in the result of a routine that compares floats.
+  // Zero: as the module's platform has them.
+  int IntBits = 0;
+  int CompareBits = 0;
+  // Without a C library, the backend itself copies a constant length that takes
+  // up to this many stores.
+  int MaxInlineStores = 0;
+
+  // The table defines the ABI of its own architecture, where every signature is
+  // rewritten. Otherwise those that other modules can see are kept.
   bit SplitSignatures = false;
+  // The triples, as globs such as "bpf*", that are the table's own architecture.
+  // One that LLVM does not know always is.
+  list<string> Triples = [];
   // Limits on a rewritten signature, beyond which values go through memory.
   // Zero means no limit.
   int MaxArgumentRegisters = 0;
@@ -124,21 +152,31 @@ class Target<string name> {
   // The widths of atomic accesses. Unset: the access widths that are powers of
   // two.
   list<int> AtomicWidths = ?;
-  // When false, an atomic load is a cmpxchg and an atomic store an exchange.
+  // When false, an atomic load is a volatile one with fences, and an atomic
+  // store an exchange.
   bit HasAtomicLoadStore = true;
+  // When false, a fence is an atomic exchange on the stack.
+  bit HasFence = true;
   bit HasUnalignedAccess = true;
+  bit HasUnalignedAtomics = false;
+  // In bytes. Zero: what the data layout says, or else what it gives the
+  // register types.
+  int StackAlignment = 0;
+  // The floats whose registers keep extra precision between operations, as the
+  // x87's do. Unset: as the module's platform may have them.
+  list<ValueType> ExcessPrecision = ?;
 
   VectorPreference DefaultPreference = Cheapest;
   list<Prefer> Preferences = [];
   // The vscale of a target that has no scalable registers.
   int AssumedVScale = 1;
 
-  // The table whose rules and preferences come before this one's.
+  // The table whose rules, routines and preferences come before this one's.
   Target Base = ?;
 }
 
-// A table that starts as a copy of `base`. Its Rules and Preferences are added
-// after those of `base`; setting any other field replaces it.
+// A table that starts as a copy of `base`. Its Rules, Routines and Preferences
+// are added after those of `base`; setting any other field replaces it.
 class DerivedTarget<string name, Target base> : Target<name> {
   let Base = base;
   let Description = base.Description;
@@ -157,6 +195,14 @@ class DerivedTarget<string name, Target base> : Target<name> {
   let HasUnalignedAccess = base.HasUnalignedAccess;
   let DefaultPreference = base.DefaultPreference;
   let AssumedVScale = base.AssumedVScale;
+  let IntBits = base.IntBits;
+  let CompareBits = base.CompareBits;
+  let MaxInlineStores = base.MaxInlineStores;
+  let Triples = base.Triples;
+  let HasFence = base.HasFence;
+  let HasUnalignedAtomics = base.HasUnalignedAtomics;
+  let StackAlignment = base.StackAlignment;
+  let ExcessPrecision = base.ExcessPrecision;
 }
 
 #endif // MVTKIT_TARGET_TD

@@ -11,6 +11,8 @@ using namespace mvtkit;
 static LegalizeOptions followSubtargets(const Table &T, const TargetMachine &TM,
                                         LegalizeOptions Options) {
   Options.FunctionFeatures = true;
+  // Whatever the module's triple, this backend is what compiles it.
+  Options.SplitSignatures = !Options.KeepSignatures;
   Options.GetFeatures = [&T, &TM](const Function &F) {
     return getFeatureList(T, *TM.getSubtargetImpl(F));
   };

@@ -25,12 +25,11 @@ struct Mode {
   }
 };
 
-constexpr Mode Int{32};
-
 class LibraryCall {
 public:
   LibraryCall(Machine &M, const CallBase &Call, const Values &V)
-      : M(M), Call(Call), V(V), Long{M.DL.getPointerSizeInBits()} {}
+      : M(M), Call(Call), V(V), SizeT{M.DL.getPointerSizeInBits()},
+        Int{SizeT.Width < 32 ? 16u : 32u}, Long{std::max(SizeT.Width, 32u)} {}
 
   bool runAtomic(StringRef Name);
   bool runRuntime(StringRef Name);
@@ -58,7 +57,7 @@ private:
   Machine &M;
   const CallBase &Call;
   const Values &V;
-  Mode Long;
+  Mode SizeT, Int, Long;
   unsigned Next = 0;
   uint64_t BlockOffset = 0;
   bool ReturnsInMemory = false, IsUnsigned = false;
@@ -197,7 +196,8 @@ bool LibraryCall::compare(StringRef Name, Mode T) {
               : Name == "unord"      ? 0
                                      : (X > Y) - (X < Y);
   // The result is as wide as `int` on some targets, and as `long` on others.
-  unsigned Width = Call.getType()->isIntegerTy(Long.Width) ? Long.Width : 32;
+  unsigned Width =
+      Call.getType()->isIntegerTy(Long.Width) ? Long.Width : Int.Width;
   give(A.isExact() && B.isExact() ? APInt(Width, Order, /*isSigned=*/true)
                                   : Lane::poison(Width));
   return true;
@@ -349,7 +349,7 @@ bool LibraryCall::runMemory(StringRef Name) {
     return false;
   Lane To = takePointer(),
        Source = Name == "memset" ? take(Int) : takePointer();
-  Lane Size = take(Long);
+  Lane Size = take(SizeT);
   if (Name.ends_with("cmp")) {
     int Order = 0;
     for (uint64_t I = 0; !Order && I < M.require(Size, "the length"); ++I) {
@@ -380,7 +380,7 @@ bool LibraryCall::runAtomic(StringRef Name) {
   if (IsSized)
     Name = Name.rsplit('_').first;
   else
-    Size = M.require(take(Long), "the size");
+    Size = M.require(take(SizeT), "the size");
   if (!Size || Size > 1024)
     return false;
   IsUnsigned = Size < 4;
@@ -431,6 +431,14 @@ bool LibraryCall::runAtomic(StringRef Name) {
 void Machine::runLibrary(const CallBase &Call, StringRef Name,
                          const Values &V) {
   LibraryCall Routine(*this, Call, V);
+  // SPARC's own names for five of compiler-rt's routines.
+  Name = StringSwitch<StringRef>(Name)
+             .Case(".umul", "__mulsi3")
+             .Case(".div", "__divsi3")
+             .Case(".udiv", "__udivsi3")
+             .Case(".rem", "__modsi3")
+             .Case(".urem", "__umodsi3")
+             .Default(Name);
   if (Name == "abort")
     stop(Outcome::Undefined, "the program aborts");
   else if (!Routine.runAtomic(Name) && !Routine.runRuntime(Name) &&

@@ -62,6 +62,8 @@ Byte *Memory::touch(const Lane &Pointer, uint64_t Offset, uint64_t Size,
     return Fail("the memory is constant");
 
   uint8_t Use = How.Atomic ? Byte::Atomic : Write ? Byte::Written : Byte::Read;
+  if (How.Atomic && Write)
+    Use |= Byte::AtomicWrite;
   if (How.Volatile)
     Use |= Byte::Volatile;
   Byte *First = at(Address);
@@ -175,6 +177,15 @@ void Memory::load(const Lane &Pointer, const Field &F, Access How,
     // An `i20` must have been stored as one. Zero spare bits pass for that.
     const Byte &Top = Image[BigEndian ? 0 : F.bytes() - 1];
     IsValid = !((Top.Bits | (Top.Unknown ^ Top.Poison)) & paddingMask(F));
+  }
+  // Nothing looks through a volatile access, so it sees what a machine would:
+  // where some bytes are poison, the others keep their bits.
+  SmallVector<Byte, 0> Bits;
+  if (Image && How.Volatile && !Unit.Reference) {
+    Bits.assign(Image, Image + F.bytes());
+    for (Byte &B : Bits)
+      B.Unknown |= std::exchange(B.Poison, 0);
+    Image = Bits.data();
   }
   for (unsigned I = 0; I != F.Count; ++I)
     Result[I] = IsValid ? read(Image, F, I) : Lane::poison(F.Width);

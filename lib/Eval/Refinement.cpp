@@ -37,7 +37,10 @@ static Lane asLane(const Byte &B) {
 /// How an access of the kinds \p Actual is out of place in a word that the
 /// reference used as \p Word says, at a byte that it used as \p Own says.
 static const char *findMisuse(unsigned Own, unsigned Word, unsigned Actual,
-                              bool WholeWords) {
+                              bool WholeWords, bool PlainLoads) {
+  if (PlainLoads && Actual & Byte::Volatile && Actual & Byte::Read &&
+      !(Own & Byte::AtomicWrite))
+    Actual |= Own & Byte::Atomic;
   if (Own & Byte::Volatile && !(Actual & Byte::Volatile))
     return "lost its volatile access";
   if (Own & Byte::Atomic && !(Actual & Byte::Atomic))
@@ -60,7 +63,7 @@ static const char *findMisuse(unsigned Own, unsigned Word, unsigned Actual,
 
 std::string mvtkit::fuzz::findDifference(const Outcome &Reference,
                                          const Outcome &Actual,
-                                         unsigned WordBytes) {
+                                         unsigned WordBytes, bool PlainLoads) {
   if (Actual.Status != Outcome::Returned)
     return Actual.Reason;
   auto Wrong = [](const Twine &What, const Lane &Is, const Lane &Expected) {
@@ -84,7 +87,8 @@ std::string mvtkit::fuzz::findDifference(const Outcome &Reference,
     for (const Byte &B :
          Memory.drop_front(alignDown(I, WordBytes)).take_front(WordBytes))
       Word |= B.Use;
-    if (const char *How = findMisuse(Expected.Use, Word, Is.Use, WordBytes > 1))
+    if (const char *How =
+            findMisuse(Expected.Use, Word, Is.Use, WordBytes > 1, PlainLoads))
       return formatv("byte {0} {1}", I, How);
   }
 

@@ -170,6 +170,9 @@ Target mvtkit::fuzz::reduce(const Target &T,
   Reset(&Table::HasUnalignedAccess);
   Reset(&Table::DefaultPreference);
   Reset(&Table::HasAtomicLoadStore);
+  Reset(&Table::HasFence);
+  Reset(&Table::StackAlignment);
+  Reset(&Table::MaxInlineStores);
   Reset(&Table::MaxInlineLanes);
   Reset(&Table::SplitSignatures);
   Reset(&Table::MaxArgumentRegisters);

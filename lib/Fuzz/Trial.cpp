@@ -47,7 +47,7 @@ private:
   SmallVector<const Input *> Inputs;
   std::vector<Outcome> Expected;
   EvaluatorOptions How;
-  bool HasTranscendentals = false, HostCanRun = true;
+  bool HasTranscendentals = false, HostCanRun = true, PlainLoads = false;
 };
 
 } // namespace
@@ -68,9 +68,10 @@ EvaluatorOptions mvtkit::fuzz::getEvaluatorOptions(const Module &M,
   EvaluatorOptions Options;
   Options.WordBytes = Narrowest(T.getAccessWidths());
   // The same goes for an atomic of a width that it lacks.
-  if (hasAtomics(M) && !T.getAtomicWidths().empty())
-    Options.WordBytes =
-        std::max(Options.WordBytes, T.getAtomicWidths().back() / 8);
+  if (hasAtomics(M))
+    for (unsigned Bits : T.getAtomicWidths())
+      if (T.getLayout(VT::getIntegerVT(Bits)).NumParts == 1)
+        Options.WordBytes = std::max(Options.WordBytes, Bits / 8);
   Options.VScale = T.getAssumedVScale();
   Options.MaxArguments = T.splitsSignatures() ? T.getMaxArgumentRegisters() : 0;
   Options.GetPartType = [&T](Type *Whole) {
@@ -130,6 +131,10 @@ bool Trial::legalizeFor(const Target &T) {
   const Function &Entry = *C.getEntry();
   Options.KeepSignatures =
       !Entry.getReturnType()->isVoidTy() || !Inputs[0]->Arguments.empty();
+  // Half of the programs are taken to be for the table's own architecture.
+  Options.SplitSignatures =
+      !Options.KeepSignatures && M.getInstructionCount() % 2;
+  PlainLoads = !T.hasAtomicLoadStore();
   if (Error E = legalize(M, T, Options).takeError()) {
     std::string Message = toString(std::move(E));
     StringRef Text = Message;
@@ -150,9 +155,9 @@ bool Trial::legalizeFor(const Target &T) {
     return end(Verdict::NoFixedPoint, "legalizing again changes the result");
 
   // The host's routines do not take split signatures.
-  if (T.splitsSignatures() && any_of(M, [](Function &F) {
-        return F.isDeclaration() && !F.isIntrinsic();
-      }))
+  if (T.splitsSignatures() && Options.SplitSignatures &&
+      any_of(M,
+             [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
     HostCanRun = false;
   return true;
 }
@@ -173,7 +178,8 @@ bool Trial::evaluate(Verdict::Kind IfWrong) {
         Is.Use = Was.Use;
       Run = &Values;
     }
-    std::string Difference = findDifference(Reference, *Run, How.WordBytes);
+    std::string Difference =
+        findDifference(Reference, *Run, How.WordBytes, PlainLoads);
     if (!Difference.empty())
       return end(IfWrong, (Result.Optimized ? "after -O2, " : "") + Difference);
     if (Run->Steps > MostToRepeat) {

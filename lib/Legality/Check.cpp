@@ -24,12 +24,17 @@ using namespace mvtkit;
 
 bool Checker::hasIllegalSignature(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
-  return Call && !Signatures.allowsSignature(Call->getFunctionType()) &&
+  return Call && !Signatures.allowsSignature(getCalled(*Call).second) &&
          !Policy.keeps(*Call);
 }
 
 bool Checker::isBoundary(const Instruction &I) {
   if (isa<ReturnInst, ResumeInst, LandingPadInst, VAArgInst, FuncletPadInst>(I))
+    return true;
+  // No register holds an opaque type, so only its backend can make one.
+  if (isa<BitCastInst>(I))
+    return typeOf(&I).isOpaque() || typeOf(I.getOperand(0)).isOpaque();
+  if (Rules.allowsWideAtomic(I))
     return true;
   if (isa<AtomicCmpXchgInst>(I))
     return isLegal(I.getOperand(1))
@@ -47,7 +52,7 @@ bool Checker::isBoundary(const Instruction &I) {
   auto IsLegalArgument = [&](const Use &U) {
     return isLegal(U) || isImmediate(I, U.getOperandNo()) ||
            (isFixedType(O, typeOf(U), false) &&
-            !(isa<MemSetInst>(I) && U.getOperandNo() != 1));
+            !(isa<AnyMemSetInst>(I) && U.getOperandNo() != 1));
   };
   return (I.getType()->isStructTy()
               ? all_of(I.getType()->subtypes(), IsLegalResult)
@@ -166,6 +171,20 @@ static bool gluesInMemory(const Legality &Rules, Type *Ty, const Value *Slot) {
          isa<AllocaInst>(Slot);
 }
 
+/// Whether \p Part has the type of a limb of \p Whole.
+bool Checker::isLimbOf(const Value *Part, const Value &Whole) {
+  const Layout &L = Rules.T.getLayout(typeOf(&Whole));
+  return !L.Runs.empty() && L.Runs[0].Part == typeOf(Part);
+}
+
+/// Whether the shift \p I moves whole limbs, which takes no instruction.
+bool Checker::shiftsByLimbs(const Instruction &I) {
+  const Layout &L = Rules.T.getLayout(typeOf(&I));
+  const APInt *Amount;
+  return match(I.getOperand(1), m_APInt(Amount)) && !L.Runs.empty() &&
+         !Amount->urem(L.Runs[0].Part.getScalarSizeInBits());
+}
+
 /// Whether \p I only takes apart a value that came from a boundary.
 bool Checker::isUnpacking(const Instruction &I) {
   if (!I.getNumOperands() || isLegal(I.getOperand(0)) || I.getOperand(0) == &I)
@@ -188,8 +207,9 @@ bool Checker::isUnpacking(const Instruction &I) {
              typeOf(&I) == typeOf(I.getOperand(0)).changeTypeToInteger();
     break;
   case Instruction::LShr:
-    Shaped = match(I.getOperand(1), m_ImmConstant()) &&
-             all_of(I.users(), IsaPred<TruncInst>);
+    Shaped = shiftsByLimbs(I) && all_of(I.users(), [&](const User *U) {
+               return isa<TruncInst>(U) && isLimbOf(U, I);
+             });
     break;
   case Instruction::Trunc:
   case Instruction::ZExt:
@@ -216,9 +236,8 @@ bool Checker::isPacking(const Instruction &I) {
     return false;
   auto IsLimb = [&](const Value *V) {
     const Value *Limb;
-    const APInt *Shift;
-    if (match(V, m_Shl(m_ZExt(m_Value(Limb)), m_APInt(Shift))))
-      return !Shift->urem(Limb->getType()->getScalarSizeInBits());
+    if (match(V, m_Shl(m_ZExt(m_Value(Limb)), m_Value())))
+      return isLimbOf(Limb, *V) && shiftsByLimbs(*cast<Instruction>(V));
     return isa<ZExtInst, Constant>(V);
   };
   switch (I.getOpcode()) {
@@ -421,7 +440,7 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
   if (!DL)
     return {{M.getModuleIdentifier(), "", "", toString(DL.takeError())}};
   Legality Base(T, *DL);
-  SignaturePolicy Policy(T, Options);
+  SignaturePolicy Policy(T, M, Platform(T, M), Options);
   struct Variant {
     Target T;
     Legality Rules;
@@ -453,6 +472,11 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
           Findings.push_back(locate(F, &I, describe(I, Own, *Rules)));
         }
       }
+    for (auto [Phi, Next] : Rules->findExposedSteps(F))
+      if (Culprits.insert({Phi, Findings.size()}).second)
+        Findings.push_back(locate(F, Phi,
+                                  "for this induction variable a backend would "
+                                  "multiply or divide, which is not legal"));
   }
   quote(M, Culprits, Findings);
   return Findings;

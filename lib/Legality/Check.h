@@ -4,6 +4,7 @@
 #define MVTKIT_LIB_LEGALIZE_CHECK_H
 
 #include "Legality/Legality.h"
+#include "Legality/SignaturePolicy.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Value.h"
@@ -36,6 +37,8 @@ private:
   bool isWideMultiply(const llvm::Instruction &I);
   bool isInWideMultiply(const llvm::Instruction &I);
   bool isForeign(const llvm::Value *V);
+  bool isLimbOf(const llvm::Value *Part, const llvm::Value &Whole);
+  bool shiftsByLimbs(const llvm::Instruction &I);
   bool isUnpacking(const llvm::Instruction &I);
   bool isPacking(const llvm::Instruction &I);
   bool feedsBoundary(const llvm::Instruction &I);

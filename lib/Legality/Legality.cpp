@@ -25,6 +25,39 @@ Legality::Legality(const Target &T, const DataLayout &DL) : T(T), DL(DL) {
          R.getScalarSizeInBits() > Word.getScalarSizeInBits()))
       Word = R;
   }
+  if (T.hasRuntimeLibrary())
+    findCalledAtomics();
+}
+
+void Legality::findCalledAtomics() {
+  bool HasLibCallRule = any_of(T.getTable().Rules, [](const Rule &R) {
+    return R.Act == Action::LibCall && any_of(R.Ops, [](Op O) {
+             return getInfo(O).Kind == OpKind::Atomic;
+           });
+  });
+  // From the widest down, since a word's cmpxchg serves the sizes within it.
+  bool InWord = false;
+  for (unsigned Bits = 1 << 16; Bits >= 8; Bits /= 2) {
+    bool Native = InWord, Asked = false;
+    if (T.hasAtomicWidth(Bits) || (InWord && HasLibCallRule)) {
+      VT Type = VT::getIntegerVT(Bits), Part = T.getLayout(Type).Runs[0].Part;
+      Native |= T.hasAtomicWidth(Bits) && allows(Op::cmpxchg, Part);
+      auto Asks = [&](Op O) {
+        return any_of(T.getTable().Rules, [&](const Rule &R) {
+          return R.Act == Action::LibCall && any_of(R.Types, [&](VT Named) {
+                   return (Named == Part || Named.getMinSizeInBits() == Bits) &&
+                          T.getAction(O, Named) == Action::LibCall;
+                 });
+        });
+      };
+      Asked = HasLibCallRule &&
+              (Asks(Op::cmpxchg) || any_of(getVariants(Op::atomicrmw), Asks));
+    }
+    if (Asked || !Native)
+      CalledAtomics |= Bits;
+    else
+      InWord |= Bits <= Word.getScalarSizeInBits();
+  }
 }
 
 Legality::Class Legality::computeClass(Type *Ty) const {
@@ -134,19 +167,40 @@ bool Legality::allowsAtomic(Op O, VT InMemory, VT InRegister, Align A) const {
   uint64_t Bits = InMemory.isPointer()
                       ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
                       : InMemory.getSizeInBits().getKnownMinValue();
-  if (A.value() * 8 < Bits)
+  if (A.value() * 8 < Bits && !T.getTable().HasUnalignedAtomics)
     return false;
   if ((O == Op::load || O == Op::store) && !T.hasAtomicLoadStore())
     return false;
   if (!InMemory.isPointer())
-    return T.hasAtomicWidth(Bits) && allows(O, InRegister);
+    return T.hasAtomicWidth(Bits) && !callsForAtomics(Bits) &&
+           allows(O, InRegister);
   // A pointer goes as the integer of its size does. Where it is wider than any
   // register, as on a host that runs a small table, it goes as the widest.
-  Bits = std::min<uint64_t>(Bits, Word.getScalarSizeInBits());
-  if (!isPowerOf2_64(Bits))
-    Bits = bit_floor(Bits);
-  return T.hasAtomicWidth(Bits) &&
+  Bits = bit_floor(std::min<uint64_t>(Bits, Word.getScalarSizeInBits()));
+  return T.hasAtomicWidth(Bits) && !callsForAtomics(Bits) &&
          allows(O, T.getLayout(VT::getIntegerVT(Bits)).Runs[0].Part);
+}
+
+bool Legality::allowsWideAtomic(const Instruction &I) const {
+  if (!I.isAtomic() || isa<FenceInst>(I))
+    return false;
+  Op O = getOp(I);
+  VT Type = TypeMap::getVT(getKeyType(I, O));
+  return Type.isScalarInteger() && Type.bitsGT(Word) && !livesInMemory(Type) &&
+         allowsAtomic(O, Type, Word, getAlignment(I));
+}
+
+bool Legality::copiesInline(uint64_t Bytes, Align A) const {
+  uint64_t Size =
+      bit_floor(std::max<uint64_t>(Word.getScalarSizeInBits() / 8, 1));
+  if (!T.hasUnalignedAccess())
+    Size = std::min(Size, A.value());
+  return T.hasAccessWidth(8) && T.getTable().MaxInlineStores &&
+         Bytes / Size + popcount(Bytes % Size) <= T.getTable().MaxInlineStores;
+}
+
+bool Legality::backendMultiplies() const {
+  return T.hasRuntimeLibrary() || allowsStride(Word, 3);
 }
 
 bool Legality::allowsStride(VT Index, uint64_t Stride) const {
@@ -220,7 +274,8 @@ bool mvtkit::isFixedType(Op O, VT Type, bool IsResult) {
   const OpInfo &Info = getInfo(O);
   if (Info.Kind == OpKind::Reduction || Info.Kind == OpKind::Predicated)
     return true;
-  if (O == Op::memset || O == Op::memset_inline)
+  if (O == Op::memset || O == Op::memset_inline ||
+      O == Op::memset_element_unordered_atomic)
     return Type == VT::i8;
   if (O == Op::powi || O == Op::ldexp)
     return Type == VT::i32 && !IsResult;
@@ -268,9 +323,22 @@ Fault Legality::judgeAddress(const GEPOperator &GEP) const {
 }
 
 Fault Legality::judgeMemory(const Instruction &I, Op O) {
-  if (auto *Memory = dyn_cast<AnyMemIntrinsic>(&I))
-    return faultUnless(T.hasCLibrary() ||
-                       allows(O, typeOf(Memory->getLength())));
+  if (auto *Memory = dyn_cast<AnyMemIntrinsic>(&I)) {
+    if (allows(O, typeOf(Memory->getLength())))
+      return Fault::None;
+    auto *Length = dyn_cast<ConstantInt>(Memory->getLength());
+    // A backend that sets a few words multiplies the byte by 0x01010101.
+    if (auto *Set = dyn_cast<MemSetInst>(&I); Set && Length &&
+                                              !isa<Constant>(Set->getValue()) &&
+                                              !backendMultiplies())
+      return Fault::Operation;
+    return faultUnless(
+        T.hasCLibrary() ||
+        (O == Op::memcpy_inline && Length &&
+         copiesInline(Length->getLimitedValue(),
+                      std::min(Memory->getDestAlign().valueOrOne(),
+                               Memory->getParamAlign(1).valueOrOne()))));
+  }
   VT Type = TypeMap::getVT(getKeyType(I, O));
   if (isa<CallBase>(I) && (!Type.isVector() || !allows(O, Type)))
     return Fault::Operation;
@@ -284,9 +352,12 @@ Fault Legality::judgeOperation(const User &U, Op O) {
   switch (O) {
   case Op::phi:
   case Op::freeze:
-  case Op::fence:
   case Op::none:
     return Fault::None;
+  case Op::fence:
+    return faultUnless(T.getTable().HasFence ||
+                       cast<FenceInst>(U).getSyncScopeID() ==
+                           SyncScope::SingleThread);
   case Op::getelementptr:
     return judgeAddress(cast<GEPOperator>(U));
   case Op::alloca: {
@@ -327,31 +398,4 @@ Fault Legality::judge(const Instruction &I) {
       return Fault::Constant;
   }
   return judgeOperation(I, getOp(I));
-}
-
-bool SignaturePolicy::keeps(const Function &Fn) {
-  if (Split || Fn.isIntrinsic())
-    return Fn.isIntrinsic();
-  if (!Fn.hasLocalLinkage() || Fn.hasFnAttribute(Attribute::Naked))
-    return true;
-  auto [It, New] = Kept.try_emplace(&Fn);
-  if (!New)
-    return It->second;
-  // Both ends of a musttail call must change together, so neither does.
-  auto Escapes = [&](const Use &U) {
-    auto *Call = dyn_cast<CallBase>(U.getUser());
-    return !Call || !Call->isCallee(&U) || Call->isMustTailCall() ||
-           Call->getFunctionType() != Fn.getFunctionType();
-  };
-  Fn.removeDeadConstantUsers();
-  return It->second =
-             any_of(Fn.uses(), Escapes) || any_of(Fn, [](const BasicBlock &BB) {
-               return BB.getTerminatingMustTailCall();
-             });
-}
-
-bool SignaturePolicy::keeps(const CallBase &Call) {
-  if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand()))
-    return keeps(*Callee);
-  return !Split || Call.isInlineAsm();
 }

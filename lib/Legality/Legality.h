@@ -23,6 +23,7 @@ class DataLayout;
 class Function;
 class FunctionType;
 class GEPOperator;
+class PHINode;
 class Type;
 class User;
 } // namespace llvm
@@ -70,6 +71,20 @@ public:
   bool allowsAccess(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
   /// Whether the atomic \p O may work on \p InMemory, held in \p InRegister.
   bool allowsAtomic(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
+  /// Whether every atomic of this size is a call. A routine may take a lock,
+  /// which an instruction would not respect.
+  bool callsForAtomics(uint64_t Bits) const {
+    return Bits <= 1 << 16 && (CalledAtomics & Bits);
+  }
+  /// Whether \p I is an atomic on an integer of several registers, of a width
+  /// that the table has.
+  bool allowsWideAtomic(const llvm::Instruction &I) const;
+
+  /// Whether the backend copies \p Bytes at this alignment without a call.
+  bool copiesInline(uint64_t Bytes, llvm::Align A) const;
+  /// Whether a multiply that the backend makes by itself can be linked.
+  bool backendMultiplies() const;
+
   /// Whether the backend can scale an index of the legal type by \p Stride.
   bool allowsStride(VT Index, uint64_t Stride) const;
   /// Whether the constant holds no illegal constant expression. Its own type
@@ -77,6 +92,12 @@ public:
   bool allows(const llvm::Constant &C);
   /// Whether a rewritten signature may be this one.
   bool allowsSignature(llvm::FunctionType *Type);
+
+  /// The induction variables, each with its next value, for which a backend
+  /// would make a multiply or a division that nothing can do.
+  llvm::SmallVector<std::pair<const llvm::PHINode *, const llvm::Instruction *>,
+                    0>
+  findExposedSteps(const llvm::Function &Fn) const;
 
   Fault judge(const llvm::Instruction &I);
   /// Judges \p I as if all its types were legal.
@@ -105,12 +126,15 @@ private:
   }
   Class computeClass(llvm::Type *Type) const;
   bool allowsOutsideRegisters(Op O, VT Type) const;
+  void findCalledAtomics();
   Fault judgeAddress(const llvm::GEPOperator &GEP) const;
   Fault judgeMemory(const llvm::Instruction &I, Op O);
 
   Class Recent[127];
   llvm::DenseMap<const llvm::Constant *, bool> Constants;
   VT Word;
+  /// The sum of the sizes for which callsForAtomics() holds.
+  uint64_t CalledAtomics = 0;
   bool HasScalable = false;
 };
 
@@ -133,23 +157,6 @@ llvm::Type *getKeyType(const llvm::User &U, Op O);
 
 /// The alignment of a load, a store, an atomic or a masked form.
 llvm::Align getAlignment(const llvm::Instruction &I);
-
-/// Decides which signatures stay as they are, with glue around them.
-class SignaturePolicy {
-public:
-  SignaturePolicy(const Target &T, const LegalizeOptions &Options)
-      : Split(T.splitsSignatures() && !Options.KeepSignatures) {}
-
-  bool splitsAll() const { return Split; }
-  bool keeps(const llvm::Function &F);
-  bool keeps(const llvm::CallBase &Call);
-  /// Settles it for a function whose calls do not agree with it yet.
-  void setRewritten(const llvm::Function &F) { Kept[&F] = false; }
-
-private:
-  bool Split;
-  llvm::DenseMap<const llvm::Function *, bool> Kept;
-};
 
 } // namespace mvtkit
 

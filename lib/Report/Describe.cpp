@@ -1,10 +1,12 @@
 //===- Describe.cpp - Tables and layouts in words -------------------------===//
 
 #include "Describe.h"
+#include "Lowering.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <map>
 
 using namespace llvm;
 using namespace mvtkit;
@@ -156,6 +158,21 @@ report::getSettings(const Target &T) {
                ? "none"
                : formatv("{0}", make_range(Bits.begin(), Bits.end())).str();
   };
+  auto OrPlatform = [](unsigned N) { return N ? utostr(N) : "the platform's"; };
+  auto OrNone = [](const std::string &Text) {
+    return Text.empty() ? "none" : Text;
+  };
+  const Table &Source = T.getTable();
+  // Sorted, and without those that a later one overrides.
+  std::map<std::string, std::string> Routines;
+  for (const NamedRoutine &R : Source.Routines)
+    if (R.If.holds(T.getFeatures()))
+      Routines[Use{R.Operation, R.Type, R.From}.str()] =
+          R.Name.str() +
+          (R.Convention ? " (cc" + utostr(R.Convention) + ")" : "");
+  auto Named = [](const auto &Entry) {
+    return Entry.second + " for " + Entry.first;
+  };
   return {{"HasRuntimeLibrary", Flag(T.hasRuntimeLibrary())},
           {"HasCLibrary", Flag(T.hasCLibrary())},
           {"SplitSignatures", Flag(T.splitsSignatures())},
@@ -169,7 +186,18 @@ report::getSettings(const Target &T) {
           {"HasUnalignedAccess", Flag(T.hasUnalignedAccess())},
           {"HasAtomicLoadStore", Flag(T.hasAtomicLoadStore())},
           {"DefaultPreference", getName(T.getTable().DefaultPreference).str()},
-          {"AssumedVScale", utostr(T.getAssumedVScale())}};
+          {"AssumedVScale", utostr(T.getAssumedVScale())},
+          {"Triples", OrNone(join(Source.Triples, ", "))},
+          {"Routines", OrNone(join(map_range(Routines, Named), ", "))},
+          {"IntBits", OrPlatform(Source.IntBits)},
+          {"CompareBits", OrPlatform(Source.CompareBits)},
+          {"StackAlignment", OrPlatform(Source.StackAlignment)},
+          {"ExcessPrecision", Source.ExcessPrecision
+                                  ? OrNone(describe(*Source.ExcessPrecision))
+                                  : OrPlatform(0)},
+          {"MaxInlineStores", utostr(Source.MaxInlineStores)},
+          {"HasFence", Flag(Source.HasFence)},
+          {"HasUnalignedAtomics", Flag(Source.HasUnalignedAtomics)}};
 }
 
 std::vector<VT> report::getSampleTypes(const Target &T) {

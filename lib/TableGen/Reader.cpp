@@ -5,6 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
@@ -73,9 +74,12 @@ public:
                            getCondition(*R), Where});
     std::vector<Rule> Rules;
     std::vector<Preference> Preferences;
+    std::vector<NamedRoutine> Routines;
     for (const Record *Link : Chain) {
       for (auto [R, Where] : getEntries(*Link, "Rules"))
         Rules.push_back(getRule(*R, Where));
+      for (auto [R, Where] : getEntries(*Link, "Routines"))
+        Routines.push_back(getRoutine(*R, Where));
       for (auto [R, Where] : getEntries(*Link, "Preferences"))
         Preferences.push_back({getPreference(*R, "Kind"), getTypes(*R, "Types"),
                                getCondition(*R), Where});
@@ -90,6 +94,7 @@ public:
     T->Features = T->saveAll(Features);
     T->Registers = T->saveAll(Registers);
     T->Rules = T->saveAll(Rules);
+    T->Routines = T->saveAll(Routines);
     T->Preferences = T->saveAll(Preferences);
 
     if (Errors)
@@ -122,6 +127,17 @@ private:
     T->MaxInlineLanes = getCount(R, "MaxInlineLanes");
     T->AccessWidths = getWidths(R, "AccessWidths");
     T->AtomicWidths = getWidths(R, "AtomicWidths");
+    T->HasUnalignedAtomics = R.getValueAsBit("HasUnalignedAtomics");
+    T->HasFence = R.getValueAsBit("HasFence");
+    T->StackAlignment = getCount(R, "StackAlignment");
+    T->IntBits = getCount(R, "IntBits");
+    T->CompareBits = getCount(R, "CompareBits");
+    T->MaxInlineStores = getCount(R, "MaxInlineStores");
+    if (!R.isValueUnset("ExcessPrecision"))
+      T->ExcessPrecision = getTypes(R, "ExcessPrecision");
+    T->Triples = T->saveAll(
+        map_to_vector(R.getValueAsListOfStrings("Triples"),
+                      [&](StringRef Glob) { return T->save(Glob); }));
   }
 
   /// The records in a list of \p Owner, each with the place where it is
@@ -221,6 +237,28 @@ private:
     return {getFeatures(R, "When"), getFeatures(R, "Unless")};
   }
 
+  Op getOperation(const Record &Row, const Record &User) {
+    Op O = getOpForName(Row.getName());
+    if (O == Op::none)
+      fail(locate(User), "'" + Row.getName() +
+                             "' is not in the catalogue; a table cannot add "
+                             "operations, and 'mvt op' lists those there are");
+    return O;
+  }
+
+  NamedRoutine getRoutine(const Record &R, const SourceLocation &Where) {
+    ArrayRef<VT> From = getTypes(R, "From");
+    if (From.size() > 1)
+      fail(Where, "a routine converts from one type; name one for each");
+    return {getOperation(*R.getValueAsDef("Op"), R),
+            getType(*R.getValueAsDef("Type")),
+            getString(R, "Name"),
+            From.empty() ? VT() : From[0],
+            getCount(R, "Convention"),
+            getCondition(R),
+            Where};
+  }
+
   Rule getRule(const Record &R, const SourceLocation &Where) {
     Rule Result;
     std::optional<Action> Act = parseAction(R.getValueAsString("Action"));
@@ -228,13 +266,8 @@ private:
       fail(locate(R), "a rule is Legal, Custom, Promote, Expand or LibCall");
     Result.Act = Act.value_or(Action::Legal);
     SmallVector<Op> Ops;
-    for (const Record *Row : R.getValueAsListOfDefs("Ops")) {
-      Ops.push_back(getOpForName(Row->getName()));
-      if (Ops.back() == Op::none)
-        fail(locate(R), "'" + Row->getName() +
-                            "' is not in the catalogue; a table cannot add "
-                            "operations, and 'mvt op' lists those there are");
-    }
+    for (const Record *Row : R.getValueAsListOfDefs("Ops"))
+      Ops.push_back(getOperation(*Row, R));
     Result.Ops = T->saveAll(Ops);
     Result.Types = getTypes(R, "Types");
     Result.From = getTypes(R, "From");

@@ -75,6 +75,16 @@ template <class IO> void mapFields(IO &Map, Preference &P) {
   Map.field("source", P.Location);
 }
 
+template <class IO> void mapFields(IO &Map, NamedRoutine &R) {
+  Map.field("op", R.Operation, Required);
+  Map.field("type", R.Type, Required);
+  Map.field("name", R.Name, Required);
+  Map.field("from", R.From);
+  Map.field("convention", R.Convention);
+  mapCondition(Map, R.If);
+  Map.field("source", R.Location);
+}
+
 template <class IO> void mapFields(IO &Map, Table &T) {
   Map.header();
   Map.field("name", T.Name, Required);
@@ -93,11 +103,20 @@ template <class IO> void mapFields(IO &Map, Table &T) {
   Map.field("atomic_widths", T.AtomicWidths);
   Map.field("has_atomic_load_store", T.HasAtomicLoadStore);
   Map.field("has_unaligned_access", T.HasUnalignedAccess);
+  Map.field("has_unaligned_atomics", T.HasUnalignedAtomics);
+  Map.field("has_fence", T.HasFence);
+  Map.field("stack_alignment", T.StackAlignment);
+  Map.field("excess_precision", T.ExcessPrecision);
+  Map.field("int_bits", T.IntBits);
+  Map.field("compare_bits", T.CompareBits);
+  Map.field("max_inline_stores", T.MaxInlineStores);
+  Map.field("triples", T.Triples);
   Map.field("assumed_vscale", T.AssumedVScale);
   Map.field("default_preference", T.DefaultPreference);
   Map.field("preferences", T.Preferences);
   Map.field("registers", T.Registers, Required);
   Map.field("rules", T.Rules);
+  Map.field("routines", T.Routines);
 }
 
 class Writer {
@@ -131,6 +150,7 @@ private:
     return !Value;
   }
   static bool isAbsent(StringRef Text) { return Text.empty(); }
+  static bool isAbsent(VT Type) { return !Type.isValid(); }
   static bool isAbsent(FeatureNames Names) { return !Names.Set; }
   static bool isAbsent(const SourceLocation &L) { return !L.Line; }
 

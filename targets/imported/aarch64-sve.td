@@ -12,7 +12,8 @@ defvar ScalableBFloats = [nxv2bf16, nxv4bf16, nxv8bf16];
 def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
   let Description = "LLVM's aarch64 +sve";
   let DataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32";
-  let AtomicWidths = [8, 16, 32, 64];
+  let MaxInlineStores = 16;
+  let AtomicWidths = [8, 16, 32, 64, 128];
   let Registers = [
     RegisterFile<"GPR32all", [i32]>,
     RegisterFile<"GPR64all", [i64]>,

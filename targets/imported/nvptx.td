@@ -10,6 +10,8 @@ def LlvmNvptxTable : Target<"llvm-nvptx"> {
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
   let HasUnalignedAccess = false;
+  let StackAlignment = 8;
+  let MaxInlineStores = 128;
   let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
     RegisterFile<"B1", [i1]>,

@@ -16,10 +16,11 @@ defvar ScalableFloats = [nxv1f32, nxv2f32, nxv4f32, nxv8f32, nxv16f32, nxv1f64,
     nxv2f64, nxv4f64, nxv8f64];
 
 def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
-  let Description = "LLVM's riscv64 +m,+f,+d,+v";
+  let Description = "LLVM's riscv64 +m,+a,+f,+d,+v";
   let DataLayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
   let HasUnalignedAccess = false;
-  let AtomicWidths = [];
+  let MaxInlineStores = 8;
+  let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
     RegisterFile<"GPR", [i64]>,
     RegisterFile<"FPR32", [f32]>,

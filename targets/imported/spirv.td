@@ -14,7 +14,7 @@ def LlvmSpirvTable : Target<"llvm-spirv"> {
   let DataLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1";
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
-  let AtomicWidths = [];
+  let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
     RegisterFile<"Scalar", !listconcat(Ints, Floats)>,
     RegisterFile<"Vector", !listconcat(IntVectors, FloatVectors)>,

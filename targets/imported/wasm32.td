@@ -4,6 +4,7 @@ include "mvtkit/Target.td"
 def LlvmWasm32Table : Target<"llvm-wasm32"> {
   let Description = "LLVM's wasm32";
   let DataLayout = "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20";
+  let MaxInlineStores = 8;
   let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
     RegisterFile<"I32", [i32]>,

@@ -9,6 +9,8 @@ defvar FloatVectors = [v8f16, v4f32, v2f64];
 def LlvmX8664Table : Target<"llvm-x86-64"> {
   let Description = "LLVM's x86_64";
   let DataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
+  let MaxInlineStores = 8;
+  let ExcessPrecision = [];
   let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
     RegisterFile<"GR8", [i8]>,

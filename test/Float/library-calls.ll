@@ -36,7 +36,7 @@
 ; X86:     call i128 @__fixdfti(double
 ; X86:     call fp128 @__multf3(fp128
 
-; BARE: call i32 @sinf(i32
+; BARE: call float @sinf(float
 
 ; A module that is the runtime library does not call itself.
 ; RUN: mvt legalize --target %t/soft.td %t/runtime.ll -S -o - \

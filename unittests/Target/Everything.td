@@ -44,6 +44,18 @@ def Plain : Target<"plain"> {
   let MaxInlineLanes = 9;
   let HasAtomicLoadStore = false;
   let AssumedVScale = 4;
+  let Routines = [
+    Routine<mul, i24, "$mul.24", unless = [Mul]>,
+    Routine<fptosi, i16, "chop", from = [f32], convention = 8>
+  ];
+  let Triples = ["every*", "*-thing"];
+  let IntBits = 16;
+  let CompareBits = 8;
+  let StackAlignment = 2;
+  let ExcessPrecision = [f32];
+  let MaxInlineStores = 7;
+  let HasFence = false;
+  let HasUnalignedAtomics = true;
   let DefaultPreference = Widen;
 }
 

@@ -67,6 +67,14 @@ static void emitOperations(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "#endif\n\n#ifdef GET_OPERATION_ROWS\n#undef GET_OPERATION_ROWS\n";
   for (const Record *Row : Rows)
     emitRow(*Row, OS);
+  OS << "#endif\n\n#ifdef GET_LIBCALL_ROWS\n#undef GET_LIBCALL_ROWS\n";
+  for (const Record *Row : Rows)
+    for (auto [Field, Paired] :
+         {std::pair("Libcalls", "false"), std::pair("PairedLibcalls", "true")})
+      for (StringRef Call : Row->getValueAsListOfStrings(Field))
+        OS << "{Op::" << getEnumerator(Row)
+           << ", VT::" << Call.rsplit('_').second.lower() << ", RTLIB::" << Call
+           << ", " << Paired << "},\n";
   OS << "#endif\n";
 }
 

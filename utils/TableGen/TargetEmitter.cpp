@@ -33,7 +33,11 @@ public:
                   T.AccessWidths, T.AtomicWidths, T.HasRuntimeLibrary,
                   T.HasCLibrary, T.SplitSignatures, T.HasUnalignedAccess,
                   T.HasAtomicLoadStore, T.AssumedVScale, T.MaxArgumentRegisters,
-                  T.MaxReturnRegisters, T.MaxInlineLanes, T.Location);
+                  T.MaxReturnRegisters, T.MaxInlineLanes, T.Location,
+                  array("NamedRoutine", T.Routines),
+                  array("llvm::StringRef", T.Triples), T.ExcessPrecision,
+                  T.StackAlignment, T.IntBits, T.CompareBits, T.MaxInlineStores,
+                  T.HasFence, T.HasUnalignedAtomics);
   }
 
 private:
@@ -85,11 +89,12 @@ private:
     return ("VectorPreference::" + getName(P)).str();
   }
   std::string spell(ArrayRef<VT> Types) { return array("VT", Types).Text; }
-  std::string spell(const std::optional<ArrayRef<unsigned>> &Widths) {
-    if (!Widths)
+  template <class T> std::string spell(const std::optional<ArrayRef<T>> &List) {
+    if (!List)
       return "std::nullopt";
-    return "llvm::ArrayRef<unsigned>(" +
-           (Widths->empty() ? "" : array("unsigned", *Widths).Text) + ")";
+    StringRef Type = std::is_same_v<T, VT> ? "VT" : "unsigned";
+    return formatv("llvm::ArrayRef<{0}>({1})", Type,
+                   List->empty() ? "" : array(Type, *List).Text);
   }
   std::string spell(Condition If) { return braces(If.When, If.Unless); }
   std::string spell(const SourceLocation &L) {
@@ -103,6 +108,10 @@ private:
   }
   std::string spell(const Rule &R) {
     return braces(R.Act, array("Op", R.Ops), R.Types, R.PromoteTo, R.From, R.If,
+                  R.Location);
+  }
+  std::string spell(const NamedRoutine &R) {
+    return braces(R.Operation, R.Type, R.Name, R.From, R.Convention, R.If,
                   R.Location);
   }
   std::string spell(const Preference &P) {

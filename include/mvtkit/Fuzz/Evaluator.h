@@ -74,7 +74,9 @@ struct Byte {
     /// An atomic access covered the byte, in place of Read and Written.
     Atomic = 8,
     /// An atomic access began at the byte.
-    AtomicStart = 16
+    AtomicStart = 16,
+    /// An atomic access that may write covered the byte.
+    AtomicWrite = 32
   };
   uint8_t Bits = 0, Unknown = 0, Poison = 0, Use = 0;
 };
@@ -143,9 +145,10 @@ private:
 
 /// Says how \p Actual fails to refine \p Reference, a reference run that
 /// returned, or returns an empty string. \p Actual may touch only the aligned
-/// words of \p WordBytes in which \p Reference touches a byte.
+/// words of \p WordBytes in which \p Reference touches a byte. With
+/// \p PlainLoads, a volatile load may stand for an atomic one.
 std::string findDifference(const Outcome &Reference, const Outcome &Actual,
-                           unsigned WordBytes = 1);
+                           unsigned WordBytes = 1, bool PlainLoads = false);
 
 } // namespace mvtkit::fuzz
 

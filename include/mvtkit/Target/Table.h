@@ -97,6 +97,19 @@ struct Preference {
   SourceLocation Location = {};
 };
 
+/// The target's own routine for an operation.
+struct NamedRoutine {
+  Op Operation = Op::none;
+  VT Type = {};
+  llvm::StringRef Name;
+  /// Valid only for a conversion, whose result Type is.
+  VT From = {};
+  /// An `llvm::CallingConv::ID`.
+  unsigned Convention = 0;
+  Condition If = {};
+  SourceLocation Location = {};
+};
+
 /// The fields are those of `Target` in Target.td.
 struct Table {
   llvm::StringRef Name;
@@ -121,6 +134,14 @@ struct Table {
   unsigned MaxReturnRegisters = 0;
   unsigned MaxInlineLanes = 0;
   SourceLocation Location;
+  llvm::ArrayRef<NamedRoutine> Routines = {};
+  llvm::ArrayRef<llvm::StringRef> Triples = {};
+  /// Unset or zero: they follow from the module's triple and data layout.
+  std::optional<llvm::ArrayRef<VT>> ExcessPrecision = {};
+  unsigned StackAlignment = 0, IntBits = 0, CompareBits = 0;
+  unsigned MaxInlineStores = 0;
+  bool HasFence = true;
+  bool HasUnalignedAtomics = false;
 
   /// Adds to \p On everything that it implies.
   FeatureSet withImplied(FeatureSet On) const;

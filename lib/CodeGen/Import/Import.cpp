@@ -6,6 +6,7 @@
 #include "mvtkit/CodeGen/Bridges.h"
 #include "mvtkit/Target/Target.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -14,6 +15,9 @@
 
 using namespace llvm;
 using namespace mvtkit;
+
+/// Some backends would copy any length in straight code.
+constexpr unsigned MaxInlineStores = 128;
 
 namespace {
 
@@ -142,15 +146,37 @@ void Importer::importFields() {
   for (VT Type : Registers)
     if (Type.isScalarInteger())
       Widest = std::max(Widest, Type);
-  if (!GlobalISel)
-    Result.HasUnalignedAccess =
-        TLI.allowsMisalignedMemoryAccesses(EVT(toMVT(Widest)));
+  unsigned MaxAtomic = TLI.getMaxAtomicSizeInBitsSupported();
+  Result.HasUnalignedAtomics = TLI.supportsUnalignedAtomics();
+  // A backend that selects atomics as they come states no size.
+  if (!MaxAtomic && (GlobalISel || Result.HasUnalignedAtomics))
+    MaxAtomic = std::min<unsigned>(Widest.getScalarSizeInBits(), 64);
   std::vector<unsigned> Atomics;
-  for (unsigned Bits = 8; Bits <= Widest.getScalarSizeInBits() &&
-                          Bits <= TLI.getMaxAtomicSizeInBitsSupported();
-       Bits *= 2)
+  for (unsigned Bits = 8; Bits <= MaxAtomic; Bits *= 2)
     Atomics.push_back(Bits);
   Result.AtomicWidths = Result.saveAll(Atomics);
+  if (GlobalISel)
+    return;
+
+  DataLayout DL = Backend.getMachine().createDataLayout();
+  Result.HasUnalignedAccess = TLI.allowsMemoryAccessForAlignment(
+      Backend.getContext(), DL, EVT(toMVT(Widest)));
+  if (!DL.getStackAlignment())
+    Result.StackAlignment = STI.getFrameLowering()->getStackAlign().value();
+  Result.MaxInlineStores =
+      std::min({TLI.getMaxStoresPerMemcpy(/*OptSize=*/false),
+                TLI.getMaxStoresPerMemset(/*OptSize=*/false), MaxInlineStores});
+
+  // The floats that share their registers with x86_fp80 are computed as one.
+  if (!TLI.isTypeLegal(MVT::f80))
+    return;
+  const TargetRegisterClass *Extended = TLI.getRegClassFor(MVT::f80);
+  std::vector<VT> Excess;
+  for (MVT M : {MVT::f32, MVT::f64})
+    if (TLI.isTypeLegal(M) &&
+        Extended->contains(TLI.getRegClassFor(M)->getRegister(0)))
+      Excess.push_back(fromMVT(M));
+  Result.ExcessPrecision = Result.saveAll(Excess);
 }
 
 /// Gives a preference to each power-of-two vector that needs one to lie in the

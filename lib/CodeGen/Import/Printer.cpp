@@ -145,6 +145,15 @@ void Printer::print() {
         std::pair("HasUnalignedAccess", T.HasUnalignedAccess)})
     if (!Value)
       OS << "  let " << Field << " = false;\n";
+  if (T.HasUnalignedAtomics)
+    OS << "  let HasUnalignedAtomics = true;\n";
+  for (auto [Field, Value] : {std::pair("StackAlignment", T.StackAlignment),
+                              std::pair("MaxInlineStores", T.MaxInlineStores)})
+    if (Value)
+      OS << "  let " << Field << " = " << Value << ";\n";
+  if (T.ExcessPrecision)
+    OS << "  let ExcessPrecision = " << spellPlainly(*T.ExcessPrecision)
+       << ";\n";
   if (T.AtomicWidths)
     OS << "  let AtomicWidths = " << spellList(*T.AtomicWidths, [](unsigned N) {
       return utostr(N);

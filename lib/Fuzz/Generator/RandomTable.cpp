@@ -216,6 +216,13 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
       T->AtomicWidths = T->saveAll(ArrayRef(Widest).take_front(Rng.below(2)));
     }
   }
+  T->HasFence = !Rng.oneIn(3);
+  T->StackAlignment = Rng.pick({0, 0, 0, 1, 2, 4, 32});
+  T->MaxInlineStores = Rng.pick({0, 0, 4, 32});
+  if (WordBits >= 8 && !T->AtomicWidths && Rng.oneIn(6))
+    T->AtomicWidths =
+        T->saveAll(ArrayRef{bit_floor(WordBits), 2 * bit_ceil(WordBits)});
+
   // Exceptions to the preference, on types beside the registers.
   SmallVector<Preference> Preferences;
   for (VT Type : Types) {

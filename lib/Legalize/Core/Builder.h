@@ -39,6 +39,8 @@ public:
   /// What scalable types are multiplied by to become fixed ones; 0 where the
   /// table has scalable registers.
   const unsigned VScale;
+  /// The same, for code that depends on it.
+  unsigned assumeVScale();
 
   /// Given to each floating-point instruction that emit() creates.
   llvm::FastMathFlags FMF;
@@ -149,14 +151,6 @@ public:
   Val callIRHelper(const llvm::Twine &Name, llvm::ArrayRef<Val> Args,
                    const Shape &Result,
                    llvm::function_ref<void(llvm::Function &)> Define);
-  /// Calls a library's routine, declaring it if need be. \p Attrs describe the
-  /// signature before it is split.
-  Val callRoutine(llvm::StringRef Name, llvm::ArrayRef<Val> Args,
-                  const Shape &Result, llvm::AttributeList Attrs = {},
-                  llvm::CallingConv::ID CC = llvm::CallingConv::C);
-  /// Whether the module has a body for \p Name, so that a call to that routine
-  /// could come back to the operation that it stands for.
-  bool definesRoutine(llvm::StringRef Name) const;
   /// @}
 
   /// \name Control flow

@@ -290,7 +290,7 @@ void Builder::retain(Instruction *) { Created.pop_back(); }
 
 Val Builder::vscale(const Shape &S) {
   if (VScale)
-    return constant(S, VScale);
+    return constant(S, assumeVScale());
   const Shape &Register = index().limb();
   Val V = leaf(Register, intrinsic(Intrinsic::vscale, Register.IR, {}));
   V->Pinned = V->Frozen = true;

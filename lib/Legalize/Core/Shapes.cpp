@@ -49,6 +49,11 @@ Builder::Builder(ModuleLegalizer &Owner, const Target &T, unsigned VScale)
   IndexShape = Wanted.numLimbs() == 1 ? &Wanted.limb() : &Wanted;
 }
 
+unsigned Builder::assumeVScale() {
+  Owner.noteAssumedVScale();
+  return VScale;
+}
+
 Shape &Builder::makeShape(Type *IR, VT Type) {
   return *new (Shapes.Allocate()) Shape(*this, IR, Type);
 }
@@ -94,7 +99,7 @@ const Shape &Builder::shape(VT Type) {
     return *Known;
   if (VScale && Type.isScalableVector()) {
     const Shape &Fixed = shape(VT::getVectorVT(
-        Type.getScalarType(), Type.getVectorMinNumElements() * VScale));
+        Type.getScalarType(), Type.getVectorMinNumElements() * assumeVScale()));
     return *(ShapeOfVT[Type] = &Fixed);
   }
   Shape &S = makeShape(Types.getType(Type), Type);

@@ -86,6 +86,29 @@ Val Walk::keep(Instruction &I) {
   return unglue(B.shape(I.getType()), &I);
 }
 
+CallBase *Walk::insertLike(CallBase &Old, FunctionCallee Callee,
+                           ArrayRef<Value *> Args) {
+  SmallVector<OperandBundleDef, 1> Bundles;
+  for (unsigned I = 0; I != Old.getNumOperandBundles(); ++I) {
+    OperandBundleUse Bundle = Old.getOperandBundleAt(I);
+    std::vector<Value *> Inputs;
+    for (Value *V : Bundle.Inputs)
+      Inputs.push_back(glue(get(V), V->getType()));
+    Bundles.emplace_back(Bundle.getTagName().str(), std::move(Inputs));
+  }
+  B.rejoin();
+  CallBase *New;
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Old))
+    New = InvokeInst::Create(Callee, Invoke->getNormalDest(),
+                             Invoke->getUnwindDest(), Args, Bundles);
+  else
+    New = CallInst::Create(Callee, Args, Bundles);
+  B.retain(B.insert(New));
+  New->setCallingConv(Old.getCallingConv());
+  New->copyMetadata(Old);
+  return New;
+}
+
 Val Walk::lowerCall(CallBase &Call) {
   FunctionType *Type = Call.getFunctionType();
   if (!all_of(Type->subtypes(),
@@ -102,17 +125,6 @@ Val Walk::lowerCall(CallBase &Call) {
   }
   if (!Owner.admits(Callee, Call.getAttributes()))
     return {};
-  auto *Direct = dyn_cast<Function>(Call.getCalledOperand());
-  if (Direct && !Direct->isDeclaration() &&
-      Direct->getFunctionType() != Callee.type() &&
-      any_of(Type->subtypes(),
-             [](llvm::Type *Ty) { return Ty->isScalableTy(); })) {
-    Owner.fail(
-        "the caller and the callee assume different values of vscale; give "
-        "them the same vscale_range");
-    return {};
-  }
-
   AttributeList Before = Call.getAttributes();
   SmallVector<Val, 8> Args;
   for (Value *V : Call.args())
@@ -121,33 +133,14 @@ Val Walk::lowerCall(CallBase &Call) {
       Callee.pass(B, Args, Before, Call.isMustTailCall());
   for (unsigned I = Type->getNumParams(); I != Args.size(); ++I)
     Passed.push_back(glue(Args[I], Call.getArgOperand(I)->getType()));
-  SmallVector<OperandBundleDef, 1> Bundles;
-  for (unsigned I = 0; I != Call.getNumOperandBundles(); ++I) {
-    OperandBundleUse Bundle = Call.getOperandBundleAt(I);
-    std::vector<Value *> Inputs;
-    for (Value *V : Bundle.Inputs)
-      Inputs.push_back(glue(get(V), V->getType()));
-    Bundles.emplace_back(Bundle.getTagName().str(), std::move(Inputs));
-  }
-  Value *Target = get(Call.getCalledOperand()).value();
-  B.rejoin();
-
-  CallBase *New;
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
-    New = InvokeInst::Create(Callee.type(), Target, Invoke->getNormalDest(),
-                             Invoke->getUnwindDest(), Passed, Bundles);
-  } else {
-    CallInst *Plain = CallInst::Create(Callee.type(), Target, Passed, Bundles);
-    // A tail call promises not to reach into the caller's stack.
-    if (!Callee.usesMemory() ||
-        cast<CallInst>(Call).getTailCallKind() != CallInst::TCK_Tail)
-      Plain->setTailCallKind(cast<CallInst>(Call).getTailCallKind());
-    New = Plain;
-  }
-  B.retain(B.insert(New));
-  New->setCallingConv(Call.getCallingConv());
+  CallBase *New = insertLike(
+      Call, {Callee.type(), get(Call.getCalledOperand()).value()}, Passed);
+  // A tail call promises not to reach into the caller's stack.
+  if (auto *Plain = dyn_cast<CallInst>(&Call);
+      Plain &&
+      (!Callee.usesMemory() || Plain->getTailCallKind() != CallInst::TCK_Tail))
+    cast<CallInst>(New)->setTailCallKind(Plain->getTailCallKind());
   New->setAttributes(Callee.lower(Before, Args.size()));
-  New->copyMetadata(Call);
   if (New->getType() != Call.getType()) {
     New->setMetadata(LLVMContext::MD_range, nullptr);
     New->setMetadata(LLVMContext::MD_fpmath, nullptr);

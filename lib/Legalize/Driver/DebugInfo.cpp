@@ -9,7 +9,6 @@
 #include "Legalize/Core/Builder.h"
 #include "Legalize/Driver/Walk.h"
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -135,30 +134,4 @@ void lowering::describeParts(Value &Old, Val New) {
     }
     Record->setKillLocation();
   }
-}
-
-/// Line 0 stands for code that no source line accounts for.
-static void locateNowhere(Instruction &I) {
-  if (DISubprogram *Scope = I.getFunction()->getSubprogram();
-      Scope && !I.getDebugLoc())
-    I.setDebugLoc(DILocation::get(I.getContext(), 0, 0, Scope));
-}
-
-void lowering::describeHelper(Function &Helper) {
-  Module &M = *Helper.getParent();
-  if (M.debug_compile_units().empty())
-    return;
-  DICompileUnit *Unit = *M.debug_compile_units_begin();
-  DIBuilder Builder(M, /*AllowUnresolved=*/false, Unit);
-  Helper.setSubprogram(Builder.createFunction(
-      Unit, Helper.getName(), "", Unit->getFile(), 0,
-      Builder.createSubroutineType(Builder.getOrCreateTypeArray({})), 0,
-      DINode::FlagArtificial,
-      DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit));
-  Builder.finalizeSubprogram(Helper.getSubprogram());
-  for (Instruction &I : instructions(Helper))
-    locateNowhere(I);
-  // The verifier wants a location on each call that could be inlined.
-  for (User *Call : Helper.users())
-    locateNowhere(*cast<Instruction>(Call));
 }

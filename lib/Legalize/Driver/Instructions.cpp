@@ -10,6 +10,7 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/Statepoint.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -37,7 +38,7 @@ Val Walk::lowerAddress(GetElementPtrInst &GEP) {
       Pointer = splat(Pointer, Result);
     uint64_t Bytes = Stride.getKnownMinValue();
     if (Stride.isScalable() && B.VScale)
-      Bytes *= B.VScale;
+      Bytes *= B.assumeVScale();
     else if (Stride.isScalable())
       Count = sext(Count, S.withBits(IndexBits)) *
               splat(B.vscale(B.integer(IndexBits)), S.withBits(IndexBits));
@@ -52,7 +53,7 @@ Val Walk::lowerAlloca(AllocaInst &Alloca) {
   TypeSize Size = B.DL.getTypeAllocSize(Alloca.getAllocatedType());
   uint64_t Bytes = Size.getKnownMinValue();
   if (Size.isScalable() && B.VScale)
-    Alloca.setAllocatedType(ArrayType::get(Byte, Bytes *= B.VScale));
+    Alloca.setAllocatedType(ArrayType::get(Byte, Bytes *= B.assumeVScale()));
   if (isa<ConstantInt>(Alloca.getArraySize()))
     return {};
   // No stack has more bytes than a register can count.
@@ -281,18 +282,27 @@ Val Walk::lower(Instruction &I) {
   case Op::call:
   case Op::invoke:
     return lowerCall(cast<CallBase>(I));
+  case Op::fence:
+    emitFence(B, cast<FenceInst>(I).getOrdering(), *getAtomicSyncScopeID(&I));
+    return {};
   case Op::none:
     break;
   default:
     if (getInfo(O).Structural && O != Op::freeze)
       return keep(I);
     // What the table has stays as it is, if only glue stands in the way.
-    if (isa<IntrinsicInst>(I) &&
+    if (isa<IntrinsicInst, BitCastInst>(I) &&
         Checker(B.Rules, B.Rules, Owner.Policy).isBoundary(I))
       return keep(I);
     return lowerComputation(I, O);
   }
 
+  if (auto *Statepoint = dyn_cast<GCStatepointInst>(&I))
+    return lowerStatepoint(*Statepoint);
+  if (auto *Result = dyn_cast<GCResultInst>(&I))
+    return lowerStatepointResult(*Result);
+  if (isa<IntrinsicInst>(I) && Owner.Policy.splitsAll())
+    checkPatchpoint(cast<IntrinsicInst>(I));
   if (I.getParent()->getTerminatingDeoptimizeCall() == &I &&
       I.getType() != F.getReturnType()) {
     lowerDeoptimize(cast<CallInst>(I));
@@ -305,7 +315,10 @@ Val Walk::lower(Instruction &I) {
   case Intrinsic::fake_use:
     return {};
   case Intrinsic::is_constant:
-    return B.constant(B.integer(1), isa<ConstantData>(I.getOperand(0)));
+    return B.constant(
+        B.integer(1),
+        isa<Constant>(I.getOperand(0)) &&
+            cast<Constant>(I.getOperand(0))->isManifestConstant());
   case Intrinsic::objectsize: {
     Hint.setArgOperand(3, ConstantInt::getFalse(I.getContext()));
     return get(lowerObjectSizeCall(&Hint, B.DL, nullptr, /*MustSucceed=*/true));

@@ -12,7 +12,20 @@ using namespace mvtkit::lowering;
 
 char LegalizeError::ID;
 
-Builder &ModuleLegalizer::builder(StringRef Features, unsigned VScale) {
+ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
+                                 const LegalizeOptions &Options)
+    : M(M), T(T), Options(Options), On(T, M), Policy(T, M, On, Options) {
+  chooseVScale();
+}
+
+Routines &ModuleLegalizer::routines() {
+  if (!Library)
+    Library = std::make_unique<Routines>(
+        M.getTargetTriple(), M.getDataLayout().getPointerSizeInBits(), On);
+  return *Library;
+}
+
+Builder &ModuleLegalizer::builder(StringRef Features) {
   const Target *Chosen = &T;
   if (!Features.empty()) {
     auto It = Targets.find(Features);
@@ -21,19 +34,7 @@ Builder &ModuleLegalizer::builder(StringRef Features, unsigned VScale) {
     if (It->second.getFeatures() != T.getFeatures())
       Chosen = &It->second;
   }
-  if (!VScale)
-    VScale = T.getAssumedVScale();
-  return Builders.try_emplace({Chosen, VScale}, *this, *Chosen, VScale)
-      .first->second;
-}
-
-Builder &ModuleLegalizer::builderFor(const Function &Fn) {
-  unsigned VScale = T.getAssumedVScale();
-  if (Attribute Range = Fn.getFnAttribute(Attribute::VScaleRange);
-      Range.isValid())
-    VScale = std::clamp(VScale, Range.getVScaleRangeMin(),
-                        Range.getVScaleRangeMax().value_or(UINT_MAX));
-  return builder(getFeatures(Fn, Options), VScale);
+  return Builders.try_emplace(Chosen, *this, *Chosen, VScale).first->second;
 }
 
 const Signature &ModuleLegalizer::signature(Builder &B, FunctionType *Type,
@@ -45,25 +46,29 @@ const Signature &ModuleLegalizer::signature(Builder &B, FunctionType *Type,
 }
 
 /// The size of \p Ty, or anything over the limit, without overflow.
-static uint64_t boundedBits(Type *Ty, const Builder &B) {
+static uint64_t boundedBits(Type *Ty, const Builder &B,
+                            DenseMap<Type *, uint64_t> &Known) {
+  // A struct may hold another twice, and that one a third twice, and so on.
+  if (auto It = Known.find(Ty); It != Known.end())
+    return It->second;
   uint64_t Bits = 0;
   if (Ty->isArrayTy())
     Bits = SaturatingMultiply(Ty->getArrayNumElements(),
-                              boundedBits(Ty->getArrayElementType(), B));
+                              boundedBits(Ty->getArrayElementType(), B, Known));
   else if (Ty->isStructTy())
     for (Type *Field : Ty->subtypes())
-      Bits += boundedBits(Field, B);
+      Bits += boundedBits(Field, B, Known);
   else if (Ty->isSized())
     Bits = SaturatingMultiply<uint64_t>(
         B.DL.getTypeSizeInBits(Ty).getKnownMinValue(),
         Ty->isScalableTy() && B.VScale ? B.VScale : 1);
-  return std::min(Bits, MaxValueBits + 1);
+  return Known[Ty] = std::min(Bits, MaxValueBits + 1);
 }
 
 bool ModuleLegalizer::admits(Builder &B, Type *Ty) {
   if (Ty->isIntegerTy()
           ? Ty->getIntegerBitWidth() <= MaxValueBits
-          : Ty->isPointerTy() || boundedBits(Ty, B) <= MaxValueBits)
+          : Ty->isPointerTy() || boundedBits(Ty, B, Sizes) <= MaxValueBits)
     return true;
   std::string Name;
   raw_string_ostream(Name) << *Ty;
@@ -85,12 +90,6 @@ bool ModuleLegalizer::admits(const Signature &Sig, AttributeList Attrs) {
       return false;
     }
   return true;
-}
-
-Function *&ModuleLegalizer::helper(Builder &B, const Twine &Name) {
-  return Helpers[{
-      &B, B.function().getFnAttribute("target-features").getRawPointer(),
-      Name.str()}];
 }
 
 /// A call takes some attributes from its callee, but only while their types
@@ -117,8 +116,14 @@ static void copyABIToCalls(Function &Fn) {
 Function *ModuleLegalizer::enqueue(Job J) {
   Function &Old = *J.Fn;
   FunctionType *OldType = Old.getFunctionType();
-  if (!signatureBuilder(*J.B).Rules.allowsSignature(OldType) &&
-      !Policy.keeps(Old) &&
+  bool IsLegal = signatureBuilder(*J.B).Rules.allowsSignature(OldType);
+  if (!IsLegal && Policy.splitsAll() && Policy.keeps(Old) &&
+      isCallableCC(Old.getCallingConv()) &&
+      Old.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true, false,
+                          /*IgnoreCastedDirectCall=*/true))
+    fail("it keeps the platform's ABI, so a call through its address would go "
+         "wrong; give the module a triple, or keep or split all signatures");
+  if (!IsLegal && !Policy.keeps(Old) &&
       (J.Body || all_of(OldType->subtypes(),
                         [&](Type *Ty) { return admits(*J.B, Ty); }))) {
     const Signature &Sig = signature(*J.B, OldType, /*Keep=*/false);
@@ -140,6 +145,8 @@ Function *ModuleLegalizer::enqueue(Job J) {
     Old.removeFromParent();
     Policy.setRewritten(*J.Fn);
     J.Former = &Old;
+    if (J.Fn->getSubprogram())
+      Rewritten.emplace_back(J.Fn, &Sig);
   }
   Jobs.push_back(std::move(J));
   return Jobs.back().Fn;
@@ -151,7 +158,8 @@ Access ModuleLegalizer::constantData(Builder &B, Constant *C) {
     Global = new GlobalVariable(M, C->getType(), /*isConstant=*/true,
                                 GlobalValue::PrivateLinkage, C, "mvt.data");
     Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    Global->setAlignment(Align(16));
+    Global->setAlignment(std::max(B.DL.getABITypeAlign(C->getType()),
+                                  std::min(Align(16), On.StackAlignment)));
   }
   return {B.leaf(Global), Global->getAlign().valueOrOne()};
 }
@@ -190,6 +198,10 @@ void ModuleLegalizer::removeUnused() {
   for (bool Again = true; std::exchange(Again, false);)
     for (auto &[Key, Helper] : Helpers)
       if (Helper && Helper->use_empty()) {
+        if (Comdat *Own = Helper->getComdat()) {
+          Helper->setComdat(nullptr);
+          M.getComdatSymbolTable().erase(Own->getName());
+        }
         std::exchange(Helper, nullptr)->eraseFromParent();
         Again = true;
       }
@@ -198,11 +210,25 @@ void ModuleLegalizer::removeUnused() {
       Fn.eraseFromParent();
 }
 
+static bool hideInductionSteps(Function &Fn, const Legality &Rules) {
+  auto Exposed = Rules.findExposedSteps(Fn);
+  for (auto [Phi, Next] : Exposed) {
+    auto *Sum = const_cast<Instruction *>(Next);
+    // Several edges may bring one value.
+    if (!is_contained(Phi->incoming_values(), Sum))
+      continue;
+    auto *Hidden = new FreezeInst(Sum, "", std::next(Sum->getIterator()));
+    Hidden->setDebugLoc(Sum->getDebugLoc());
+    const_cast<PHINode *>(Phi)->replaceUsesOfWith(Sum, Hidden);
+  }
+  return !Exposed.empty();
+}
+
 Expected<bool> ModuleLegalizer::run() {
   for (Function &Fn : make_early_inc_range(M))
     if (!Fn.isIntrinsic()) {
       CurrentFunction = &Fn;
-      enqueue({&Fn, &builderFor(Fn), nullptr, nullptr});
+      enqueue({&Fn, &builder(getFeatures(Fn, Options)), nullptr, nullptr});
     }
   bool Changed = false;
   // Helpers join the queue as it is worked off.
@@ -229,10 +255,12 @@ Expected<bool> ModuleLegalizer::run() {
     relaxMemoryAttributes(M, WritesWhatItReads);
   if (Widest > 1)
     padVariables(M, Widest);
+  for (const Job &J : Jobs)
+    Changed |= hideInductionSteps(*J.Fn, J.B->Rules);
   if (!Changed)
     return false;
-  for (const Job &J : Jobs)
-    hideInductionSteps(*J.Fn, *J.B);
+  recordVScale();
+  describeSignatures(Rewritten, On);
   removeUnused();
   for (auto &[Key, Helper] : Helpers)
     if (Helper)
@@ -244,7 +272,7 @@ Expected<bool> ModuleLegalizer::run() {
 static bool hasFreedSignature(Module &M, const Target &T,
                               const LegalizeOptions &Options) {
   Legality Rules(T, M.getDataLayout());
-  SignaturePolicy Policy(T, Options);
+  SignaturePolicy Policy(T, M, Platform(T, M), Options);
   return any_of(M, [&](Function &Fn) {
     return Fn.hasLocalLinkage() &&
            !Rules.allowsSignature(Fn.getFunctionType()) && !Policy.keeps(Fn);

@@ -6,6 +6,11 @@
 #include "Legalize/Driver/Module.h"
 #include "llvm/ADT/MapVector.h"
 
+namespace llvm {
+class GCResultInst;
+class GCStatepointInst;
+} // namespace llvm
+
 namespace mvtkit::lowering {
 
 /// Visits a function's illegal instructions in reverse post-order, so that each
@@ -50,6 +55,12 @@ private:
   Val lowerCall(llvm::CallBase &Call);
   /// The intrinsic returns for its caller, and so must have its result type.
   void lowerDeoptimize(llvm::CallInst &Call);
+  Val lowerStatepoint(llvm::GCStatepointInst &Statepoint);
+  Val lowerStatepointResult(llvm::GCResultInst &Result);
+  void checkPatchpoint(llvm::IntrinsicInst &Call);
+  /// Inserts a call or an invoke like \p Old, with its operand bundles.
+  llvm::CallBase *insertLike(llvm::CallBase &Old, llvm::FunctionCallee Callee,
+                             llvm::ArrayRef<llvm::Value *> Args);
   void lowerReturn(llvm::ReturnInst &Return);
   /// Leaves \p I in place, with glue for its operands and result.
   Val keep(llvm::Instruction &I);
@@ -93,6 +104,10 @@ private:
       llvm::BasicBlock *,
       llvm::SmallDenseMap<llvm::BasicBlock *, llvm::Instruction *, 2>>
       Detours;
+  /// Of each rewritten statepoint: its signature, and its first argument.
+  llvm::SmallDenseMap<llvm::Value *,
+                      std::pair<const Signature *, llvm::Value *>, 1>
+      Statepoints;
   /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;

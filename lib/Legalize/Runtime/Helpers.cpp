@@ -1,60 +1,132 @@
-//===- Helpers.cpp - Calls to helpers and to library routines -------------===//
+//===- Helpers.cpp - Functions that the legalizer defines -----------------===//
+//
+// A helper belongs to its callers' attributes: code for a kernel must not use
+// the red zone because another caller may. Where the linker can merge equal
+// helpers, the name ends in a hash of all that the code depends on.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Legalize/Driver/Module.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-static FunctionType *getType(ArrayRef<Val> Args, const Shape &Result) {
-  SmallVector<Type *, 4> Params;
-  for (Val V : Args)
-    Params.push_back(V.shape().IR);
-  return FunctionType::get(Result.IR, Params, /*isVarArg=*/false);
+static bool describesOneFunction(StringRef Kind) {
+#define OWN_ATTRIBUTES(Glob)                                                   \
+  if (static const GlobPattern Kinds =                                         \
+          cantFail(GlobPattern::create(Glob, 64));                             \
+      Kinds.match(Kind))                                                       \
+    return true;
+#include "Platforms.def"
+  return false;
 }
 
-static Val emitCall(Builder &B, const Signature &Sig, Value *Callee,
-                    ArrayRef<Val> Args, AttributeList Attrs,
-                    CallingConv::ID CC) {
-  SmallVector<Value *, 8> Values = Sig.pass(B, Args, Attrs);
-  // In a funclet, a call without this is taken for unreachable.
-  SmallVector<OperandBundleDef, 1> Bundles;
-  if (B.Funclet)
-    Bundles.emplace_back("funclet", B.Funclet);
-  CallInst *Call =
-      B.insert(CallInst::Create(Sig.type(), Callee, Values, Bundles));
-  Call->setCallingConv(CC);
-  Call->setAttributes(Sig.lower(Attrs, Args.size()));
-  if (B.function().hasFnAttribute(Attribute::StrictFP))
-    Call->addFnAttr(Attribute::StrictFP);
-  return Sig.receiveResult(B, *Call, Attrs);
+/// Backends keep adding string attributes, and nearly all steer their code.
+static bool steersCodeGeneration(Attribute A) {
+  if (A.isStringAttribute())
+    return !describesOneFunction(A.getKindAsString());
+  return is_contained({Attribute::DisableSanitizerInstrumentation,
+                       Attribute::FnRetThunkExtern,
+                       Attribute::MinSize,
+                       Attribute::NoImplicitFloat,
+                       Attribute::NoProfile,
+                       Attribute::NoRedZone,
+                       Attribute::NoSanitizeCoverage,
+                       Attribute::NullPointerIsValid,
+                       Attribute::OptimizeForSize,
+                       Attribute::SafeStack,
+                       Attribute::SanitizeAddress,
+                       Attribute::SanitizeHWAddress,
+                       Attribute::SanitizeMemTag,
+                       Attribute::SanitizeMemory,
+                       Attribute::ShadowCallStack,
+                       Attribute::SkipProfile,
+                       Attribute::SpeculativeLoadHardening,
+                       Attribute::StackAlignment,
+                       Attribute::StackProtect,
+                       Attribute::StackProtectReq,
+                       Attribute::StackProtectStrong,
+                       Attribute::UWTable,
+                       Attribute::VScaleRange},
+                      A.getKindAsEnum());
+}
+
+AttributeSet ModuleLegalizer::inheritedAttributes(const Function &Caller) {
+  AttributeSet Own = Caller.getAttributes().getFnAttrs();
+  auto [It, New] = Inherited.try_emplace(Own);
+  if (New)
+    It->second = AttributeSet::get(
+        M.getContext(),
+        to_vector(make_filter_range(Own, steersCodeGeneration)));
+  return It->second;
+}
+
+/// What tells apart helpers of one name in different files.
+static std::string describeOrigin(const Builder &B, AttributeSet Attrs) {
+  std::string Text = MVTKIT_VERSION;
+  raw_string_ostream OS(Text);
+  writeJSON(B.T.getTable(), OS);
+  OS << B.T.getFeatures() << ' ' << B.Owner.T.getFeatures() << ' ' << B.VScale
+     << B.DL.getStringRepresentation() << B.M.getTargetTriple().str()
+     << B.M.getNumberRegisterParameters() << B.Owner.Policy.splitsLibraries()
+     << Attrs.getAsString();
+  return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true, /*Width=*/16);
+}
+
+Function *ModuleLegalizer::createHelper(Builder &B, const Twine &Name,
+                                        FunctionType *Type,
+                                        AttributeSet Attrs) {
+  std::string Symbol = ("mvt." + Name).str();
+  bool Shared = On.MergesDefinitions;
+  if (Shared) {
+    std::string &Origin = Origins[{&B, Attrs}];
+    if (Origin.empty())
+      Origin = describeOrigin(B, Attrs);
+    Symbol += "." + Origin;
+    // One from an earlier run may have been optimized since, or be this caller.
+    Shared = !M.getNamedValue(Symbol);
+  }
+  Function *Fn = Function::Create(Type,
+                                  Shared ? GlobalValue::LinkOnceODRLinkage
+                                         : GlobalValue::InternalLinkage,
+                                  Symbol, M);
+  if (Shared) {
+    Fn->setVisibility(GlobalValue::HiddenVisibility);
+    if (M.getTargetTriple().supportsCOMDAT())
+      Fn->setComdat(M.getOrInsertComdat(Symbol));
+  }
+  Fn->addFnAttrs(AttrBuilder(M.getContext(), Attrs));
+  Fn->setDoesNotThrow();
+  Fn->setWillReturn();
+  Fn->setDoesNotAccessMemory();
+  Fn->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  Policy.setRewritten(*Fn);
+  return Fn;
+}
+
+Function *ModuleLegalizer::helper(Builder &B, const Twine &Name,
+                                  FunctionType *Type,
+                                  function_ref<void(Job &)> Define) {
+  AttributeSet Attrs = inheritedAttributes(B.function());
+  auto [It, New] =
+      Helpers.try_emplace({&B, Attrs, CachedHashString(Name.str())});
+  if (!New)
+    return It->second;
+  Job J{createHelper(B, Name, Type, Attrs), &B, nullptr, nullptr};
+  Define(J);
+  return It->second = enqueue(std::move(J));
 }
 
 static Val callDefined(Builder &B, const Twine &Name, ArrayRef<Val> Args,
                        const Shape &Result, function_ref<void(Job &)> Define) {
   FunctionType *Type = getType(Args, Result);
-  Function *&Helper = B.Owner.helper(B, Name);
-  if (!Helper) {
-    Function *Fn = Function::Create(Type, GlobalValue::InternalLinkage,
-                                    "mvt." + Name, B.M);
-    Fn->setDoesNotThrow();
-    Fn->setWillReturn();
-    Fn->setDoesNotAccessMemory();
-    Fn->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    const Function &Caller = B.function();
-    for (Attribute A : {Caller.getFnAttribute("target-cpu"),
-                        Caller.getFnAttribute("target-features"),
-                        Caller.getFnAttribute(Attribute::VScaleRange)})
-      if (A.isValid())
-        Fn->addFnAttr(A);
-    B.Owner.Policy.setRewritten(*Fn);
-    Job J{Fn, &B, nullptr, nullptr};
-    Define(J);
-    Helper = B.Owner.enqueue(std::move(J));
-  }
-  return emitCall(B, B.Owner.signature(B, Type, /*Keep=*/false), Helper, Args,
-                  {}, Helper->getCallingConv());
+  Function *Helper = B.Owner.helper(B, Name, Type, Define);
+  return B.Owner.signature(B, Type, /*Keep=*/false)
+      .call(B, Helper, Args, {}, Helper->getCallingConv());
 }
 
 Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
@@ -68,29 +140,4 @@ Val Builder::callIRHelper(const Twine &Name, ArrayRef<Val> Args,
                           const Shape &Result,
                           function_ref<void(Function &)> Define) {
   return callDefined(*this, Name, Args, Result, [&](Job &J) { Define(*J.Fn); });
-}
-
-Val Builder::callRoutine(StringRef Name, ArrayRef<Val> Args,
-                         const Shape &Result, AttributeList Attrs,
-                         CallingConv::ID CC) {
-  const Signature &Sig =
-      Owner.signature(*this, getType(Args, Result), !Owner.Policy.splitsAll());
-  // The program's own static function of that name is not the library's.
-  if (GlobalValue *Own = M.getNamedValue(Name); Own && Own->hasLocalLinkage())
-    Own->setName(Name + ".local");
-  GlobalValue *Callee = M.getNamedValue(Name);
-  if (!Callee) {
-    Function *Fn =
-        Function::Create(Sig.type(), GlobalValue::ExternalLinkage, Name, M);
-    Fn->setAttributes(Sig.lower(Attrs, Args.size()));
-    Fn->setDoesNotThrow();
-    Fn->setCallingConv(CC);
-    Callee = Fn;
-  }
-  return emitCall(*this, Sig, Callee, Args, Attrs, CC);
-}
-
-bool Builder::definesRoutine(StringRef Name) const {
-  const GlobalValue *Routine = M.getNamedValue(Name);
-  return Routine && !Routine->isDeclaration();
 }

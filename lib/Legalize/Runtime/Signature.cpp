@@ -5,6 +5,7 @@
 #include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -195,6 +196,7 @@ AttributeList Signature::lower(AttributeList Attrs, unsigned NumArgs) const {
                                  : inherit(Result, *S, ResultParts.size());
   AttrBuilder Fn(Context, Attrs.getFnAttrs());
   Fn.removeAttribute(Attribute::AllocSize);
+  Fn.removeAttribute("vector-function-abi-variant");
   if (UsesMemory) {
     Fn.removeAttribute(Attribute::Speculatable);
     // A pointer that is passed in the block is no longer an argument.
@@ -241,7 +243,11 @@ SmallVector<Value *, 8> Signature::pass(Builder &B, ArrayRef<Val> Args,
   for (auto [I, Part] : enumerate(ArrayRef(Values).drop_front(NumDirect))) {
     Val Field = unglue(B.shape(Spilled[I]), Part);
     if (Spilled[I]->isScalableTy()) {
-      Access Copy = temporary(Field.shape());
+      // The frame dies before a tail call's callee runs.
+      Access Copy =
+          Tail ? Access(load(B.slotPointer(), fieldAccess(Block, Slot, I)),
+                        slotAlignment(Field.shape()))
+               : temporary(Field.shape());
       store(std::exchange(Field, Copy.Base), Copy);
     }
     store(Field, fieldAccess(Block, Slot, I));
@@ -297,19 +303,48 @@ Value *Signature::passResult(Builder &B, Val V, AttributeList Attrs) const {
   return All;
 }
 
-Val Signature::receiveResult(Builder &B, CallBase &Call,
+Val Signature::receiveResult(Builder &B, Value *Returned, Value *First,
                              AttributeList Attrs) const {
   const Shape &S = B.shape(Old->getReturnType());
   if (ReturnsInMemory)
-    return load(S, Access(B.leaf(Call.getArgOperand(0)), slotAlignment(S)));
+    return load(S, Access(B.leaf(First), slotAlignment(S)));
   const Shape *As = shapeOf(Old->getReturnType());
   if (!As)
-    return unglue(S, &Call);
+    return unglue(S, Returned);
   SmallVector<Value *, 8> Values;
   for (unsigned I = 0; I != ResultParts.size(); ++I)
     Values.push_back(ResultParts.size() == 1
-                         ? static_cast<Value *>(&Call)
-                         : B.insert(ExtractValueInst::Create(&Call, I)));
+                         ? Returned
+                         : B.insert(ExtractValueInst::Create(Returned, I)));
   ArrayRef<Value *> Rest = Values;
   return unpack(S, *As, getExtension(Attrs.getRetAttrs()), Rest);
+}
+
+FunctionType *lowering::getType(ArrayRef<Val> Args, const Shape &Result) {
+  SmallVector<Type *, 4> Params;
+  for (Val V : Args)
+    Params.push_back(V.shape().IR);
+  return FunctionType::get(Result.IR, Params, /*isVarArg=*/false);
+}
+
+Val Signature::call(Builder &B, Value *Callee, ArrayRef<Val> Args,
+                    AttributeList Attrs, CallingConv::ID CC) const {
+  SmallVector<Value *, 8> Values = pass(B, Args, Attrs);
+  // In a funclet, a call without this is taken for unreachable.
+  SmallVector<OperandBundleDef, 1> Bundles;
+  if (B.Funclet)
+    Bundles.emplace_back("funclet", B.Funclet);
+  CallInst *Call = B.insert(CallInst::Create(New, Callee, Values, Bundles));
+  Call->setCallingConv(CC);
+  Call->setAttributes(lower(Attrs, Args.size()));
+  if (B.function().hasFnAttribute(Attribute::StrictFP))
+    Call->addFnAttr(Attribute::StrictFP);
+  locateNowhere(*Call);
+  return receiveResult(B, *Call, Attrs);
+}
+
+void lowering::locateNowhere(Instruction &I) {
+  if (DISubprogram *Scope = I.getFunction()->getSubprogram();
+      Scope && !I.getDebugLoc())
+    I.setDebugLoc(DILocation::get(I.getContext(), 0, 0, Scope));
 }

@@ -22,6 +22,9 @@ public:
   llvm::FunctionType *const Old;
   llvm::FunctionType *type() const { return New; }
   bool usesMemory() const { return UsesMemory; }
+  bool returnsInMemory() const { return ReturnsInMemory; }
+  /// The first of the new parameters that stand for parameter \p I.
+  unsigned position(unsigned I) const { return Starts[I]; }
   /// Whether parameter \p I is passed in the block.
   bool overflows(unsigned I) const { return Starts[I] >= NumDirect; }
 
@@ -36,7 +39,17 @@ public:
                                            llvm::AttributeList Attrs,
                                            bool Tail = false) const;
   Val receiveResult(Builder &B, llvm::CallBase &Call,
+                    llvm::AttributeList Attrs) const {
+    return receiveResult(
+        B, &Call, Call.arg_empty() ? nullptr : Call.getArgOperand(0), Attrs);
+  }
+  /// Likewise from what was \p Returned, or else written to the \p First
+  /// argument.
+  Val receiveResult(Builder &B, llvm::Value *Returned, llvm::Value *First,
                     llvm::AttributeList Attrs) const;
+  /// All of a call that the program did not have.
+  Val call(Builder &B, llvm::Value *Callee, llvm::ArrayRef<Val> Args,
+           llvm::AttributeList Attrs, llvm::CallingConv::ID CC) const;
   /// @}
 
   /// \name In the callee
@@ -68,6 +81,12 @@ private:
   llvm::SmallVector<llvm::Type *, 0> Spilled;
   bool ReturnsInMemory = false, UsesMemory = false;
 };
+
+llvm::FunctionType *getType(llvm::ArrayRef<Val> Args, const Shape &Result);
+
+/// Gives \p I line 0 if it has no location, which the verifier wants on each
+/// call that could be inlined.
+void locateNowhere(llvm::Instruction &I);
 
 } // namespace mvtkit::lowering
 

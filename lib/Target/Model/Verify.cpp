@@ -10,8 +10,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/CallingConv.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -21,6 +23,7 @@ namespace {
 constexpr unsigned MaxRegisterTypes = 2048;
 constexpr unsigned MaxRegisterBits = 1 << 16;
 constexpr unsigned MaxErrors = 20;
+constexpr unsigned MaxInlineStores = 1024;
 
 /// Gathers the errors of one table.
 class Mistakes {
@@ -68,6 +71,9 @@ public:
     if (!Held.empty())
       for (const Rule &R : T.Rules)
         checkRule(R);
+    checkPlatform();
+    for (const NamedRoutine &R : T.Routines)
+      checkRoutine(R);
     for (const Preference &P : T.Preferences) {
       checkCondition(P.If, P.Location);
       for (VT Type : P.Types)
@@ -117,6 +123,69 @@ private:
                   "AtomicWidths has {0}; an atomic access is 8, 16, 32, 64 or "
                   "more bits, in powers of two",
                   Bits);
+  }
+
+  void checkPlatform() {
+    if (T.StackAlignment &&
+        (!isPowerOf2_32(T.StackAlignment) || T.StackAlignment > 4096))
+      Found.add(T.Location,
+                "StackAlignment is {0}; make it a power of two, in bytes, up "
+                "to 4096",
+                T.StackAlignment);
+    for (auto [Field, Bits] : {std::pair("IntBits", T.IntBits),
+                               std::pair("CompareBits", T.CompareBits)})
+      if (Bits && (Bits < 8 || Bits > 256))
+        Found.add(T.Location, "{0} is {1}; make it from 8 to 256", Field, Bits);
+    if (T.MaxInlineStores > MaxInlineStores)
+      Found.add(T.Location, "MaxInlineStores is {0}; the limit is {1}",
+                T.MaxInlineStores, MaxInlineStores);
+    for (VT Type : T.ExcessPrecision.value_or(ArrayRef<VT>()))
+      if (!Type.isFloatingPoint())
+        Found.add(T.Location, "ExcessPrecision is for floats; remove {0}",
+                  Type);
+    for (StringRef Glob : T.Triples)
+      if (Error E = GlobPattern::create(Glob).takeError())
+        Found.add(T.Location, "Triples has the malformed glob '{0}': {1}", Glob,
+                  toString(std::move(E)));
+  }
+
+  void checkRoutine(const NamedRoutine &R) {
+    checkCondition(R.If, R.Location);
+    const OpInfo &Info = getInfo(R.Operation);
+    if (R.Name.empty() || R.Name.starts_with("llvm.") ||
+        !all_of(R.Name, [](char C) { return isPrint(C) && C != ' '; }))
+      Found.add(R.Location, "a routine's name is a symbol: printable, with no "
+                            "spaces, and not an intrinsic's");
+    if (R.Convention > CallingConv::MaxID)
+      Found.add(R.Location, "{0} is not one of LLVM's calling conventions",
+                R.Convention);
+    if (Info.LibCall.empty() || Info.Kind == OpKind::Memory ||
+        Info.Kind == OpKind::Constrained || R.Operation == Op::sincos ||
+        R.Operation == Op::sincospi)
+      return Found.add(R.Location,
+                       "no routine is called for '{0}' itself; name one for "
+                       "the operations that it is built from",
+                       Info.Name);
+    if (Info.TwoTypes != R.From.isValid())
+      return Found.add(R.Location,
+                       Info.TwoTypes
+                           ? "'{0}' is a conversion; give its source as 'from'"
+                           : "'{0}' is not a conversion; remove 'from'",
+                       Info.Name);
+    bool ToFloat =
+        Info.TwoTypes
+            ? is_contained({Op::sitofp, Op::uitofp, Op::fpext, Op::fptrunc},
+                           R.Operation)
+            : Info.Kind != OpKind::Integer;
+    bool FromFloat = R.Operation != Op::sitofp && R.Operation != Op::uitofp;
+    for (auto [Type, IsFloat] :
+         {std::pair(R.Type, ToFloat), std::pair(R.From, FromFloat)})
+      if (Type.isValid() &&
+          (Type.isVector() ||
+           !(IsFloat ? Type.isFloatingPoint() : Type.isInteger())))
+        Found.add(R.Location,
+                  "a routine for '{0}' has a scalar {1} there, not {2}",
+                  Info.Name, IsFloat ? "float" : "integer", Type);
   }
 
   void checkFeatures() {

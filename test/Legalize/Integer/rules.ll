@@ -35,7 +35,7 @@ define void @routines(ptr %p, i64 %x, i64 %y, i128 %z, i128 %w) {
 }
 
 ; The routine that a module defines does not call itself.
-; CHECK-LABEL: define { i32, i32 } @__udivdi3(
+; CHECK-LABEL: define i64 @__udivdi3(
 ; CHECK: call {{.*}} @mvt.udiv.i64(
 define i64 @__udivdi3(i64 %x, i64 %y) {
   %q = udiv i64 %x, %y

@@ -1,9 +1,10 @@
-; Without scalable registers, vscale is the table's, or the function's own.
+; Without scalable registers, vscale is the table's, brought within the ranges of
+; all functions.
 ; RUN: mvt legalize --target simd128 %s -S -o - | FileCheck %s --implicit-check-not='vscale x'
 ; RUN: %{run} host:simd128 host:tiny32 %s
 
 ; CHECK-LABEL: @assumed(
-; CHECK: ret i32 1
+; CHECK: ret i32 4
 define i32 @assumed() noinline {
   %n = call i32 @llvm.vscale.i32()
   ret i32 %n
@@ -24,9 +25,9 @@ define i32 @pinned() noinline vscale_range(4, 4) {
 }
 
 define i32 @main() {
-  %one = call i32 @assumed()
+  %four = call i32 @assumed()
   %last = call i32 @pinned()
-  %sum = add i32 %one, %last
-  %wrong = sub i32 %sum, 32
+  %sum = add i32 %four, %last
+  %wrong = sub i32 %sum, 35
   ret i32 %wrong
 }

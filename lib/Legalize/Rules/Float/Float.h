@@ -54,6 +54,8 @@ inline Val unary(Op O, Val X) { return X.builder().op(O, X); }
 /// \p X in another format, which may be its own.
 Val convertFloat(Val X, const Shape &To);
 Val isNaN(Val X);
+/// \p N as an integer of \p Bits, or as near as that gets.
+Val saturate(Val N, unsigned Bits);
 /// \p X, after a trip through memory that nothing can be moved across.
 Val fence(Val X);
 /// \p High + \p Low, where High is that sum rounded to nearest, but rounded so

@@ -1,7 +1,9 @@
 //===- FloatOp.cpp - Choose a route for a floating-point operation --------===//
 
+#include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Float/Float.h"
 #include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Runtime/Library.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -52,7 +54,10 @@ bool lowering::inHardware(Op O, const Shape &S) {
 }
 
 bool lowering::roundsInHardware(Op O, const Shape &S) {
-  return inHardware(O, S) &&
+  std::optional<ArrayRef<VT>> Excess = S.B.T.getTable().ExcessPrecision;
+  bool RoundsLate = Excess ? is_contained(*Excess, S.Type.getScalarType())
+                           : S.B.Owner.On.HasExcessPrecision && S.Bits < 80;
+  return inHardware(O, S) && !RoundsLate &&
          !S.B.function().hasFnAttribute(Attribute::StrictFP);
 }
 
@@ -199,11 +204,11 @@ static Val lowerPowi(const FloatRequest &R) {
   const Shape &S = R.Result;
   if (S.Bits == 16)
     return widen(R, withElement(S, VT::f32));
-  if (R.Args[1].bits() < 32)
-    return R.step(R.O, {R.Args[0], sext(R.Args[1], B.integer(32))});
-  if (!S.isVector())
+  if (!S.isVector() && !B.has(R.O, S))
     if (Val Result = callLibrary(R))
       return Result;
+  if (R.Args[1].bits() < 32)
+    return R.step(R.O, {R.Args[0], sext(R.Args[1], B.integer(32))});
   return B.callHelper(
       "powi." + S.Type.getName() + "." + R.Args[1].shape().Type.getName(),
       {R.Args[0], freeze(R.Args[1])}, S,
@@ -234,10 +239,9 @@ static Val lowerTranscendental(const FloatRequest &R) {
 /// Follows a LibCall rule, if the routine can be called.
 static Val callAsRuled(const FloatRequest &R) {
   Builder &B = R.builder();
-  Action Rule = getInfo(R.O).Kind == OpKind::Conversion
-                    ? B.T.getAction(R.O, R.Result.Type, R.Args[0].shape().Type)
-                    : B.action(R.O, R.type());
-  if (Rule != Action::LibCall)
+  if (getInfo(R.O).TwoTypes
+          ? !asksForRoutine(B, R.O, R.Result.Type, R.Args[0].shape().Type)
+          : !asksForRoutine(B, R.O, R.type().Type))
     return {};
   if (!R.type().isVector())
     return callLibrary(R, /*Asked=*/true);

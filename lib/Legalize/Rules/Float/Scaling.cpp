@@ -119,8 +119,7 @@ static bool scalesByMultiplying(const Shape &S) {
          !F.storesLeadingOne();
 }
 
-/// \p N as an integer of \p Bits, or as near as that gets.
-static Val saturate(Val N, unsigned Bits) {
+Val lowering::saturate(Val N, unsigned Bits) {
   if (N.significantBits() > Bits) {
     N = binary(Op::smin, N, APInt::getSignedMaxValue(Bits).sext(N.bits()));
     N = binary(Op::smax, N, APInt::getSignedMinValue(Bits).sext(N.bits()));

@@ -1,8 +1,9 @@
 //===- Integer.cpp - Choose how an integer operation is lowered -----------===//
 
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Vector/Vector.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "Legalize/Runtime/Library.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -16,41 +17,31 @@ static bool isShift(Op O) {
 Val lowering::callIntegerRoutine(Op O, ArrayRef<Val> Args, bool Unasked) {
   const Shape &S = Args[0].shape();
   Builder &B = S.B;
-  // The routines on two pointers' worth of bits are in every runtime, and there
-  // are none on 128 bits where pointers have 32.
-  unsigned PointerBits = B.DL.getPointerSizeInBits();
-  StringRef Mode = S.Bits == 32                         ? "si"
-                   : S.Bits == 64                       ? "di"
-                   : S.Bits == 128 && PointerBits >= 64 ? "ti"
-                                                        : "";
-  const Triple &TT = B.M.getTargetTriple();
-  Unasked &= S.Bits == 2 * PointerBits && !TT.isOSWindows();
-  if (Mode.empty() || S.isVector() || !B.T.hasRuntimeLibrary() ||
-      (O == Op::bswap && S.Bits == 128) ||
-      (!Unasked && B.action(O, S) != Action::LibCall))
+  // The routines on two pointers' worth of bits are in every runtime.
+  bool Asked = asksForRoutine(B, O, S.Type);
+  if (S.isVector() ||
+      !(Asked || (Unasked && S.Bits == 2 * B.DL.getPointerSizeInBits())))
+    return {};
+  std::optional<Callee> Routine =
+      findRoutine(B, Asked ? Need::Vouched : Need::IfCertain, O, S.Type);
+  if (!Routine)
     return {};
   bool Counts = O == Op::ctpop || O == Op::ctlz || O == Op::cttz;
-  bool Unary = Counts || O == Op::bswap;
-  std::string Name =
-      ("__" + getInfo(O).LibCall + Mode + (Unary ? "2" : "3")).str();
-  if (B.definesRoutine(Name))
-    return {};
-
-  const Shape &Int = B.integer(PointerBits < 32 ? 16 : 32);
-  SmallVector<Val, 2> Passed{Counts ? pin(Args[0]) : Args[0]};
-  if (!Unary)
-    Passed.push_back(isShift(O) ? zext(Args[1], Int) : Args[1]);
-  AttributeList Attrs;
-  for (auto [I, V] : enumerate(Passed)) {
-    Attribute::AttrKind Extend = TargetLibraryInfo::getExtAttrForI32Param(
-        TT,
-        I == 1 && isShift(O) ? true : getInfo(O).Extension != Extension::Zero);
-    if (V.bits() == 32 && Extend != Attribute::None)
-      Attrs = Attrs.addParamAttribute(B.M.getContext(), I, Extend);
-  }
-  Val Result = zext(B.callRoutine(Name, Passed, Counts ? Int : S, Attrs), S);
+  const Shape &Int = B.integer(B.Owner.On.IntBits);
+  Extension Kind = getInfo(O).Extension == Extension::Zero || Counts
+                       ? Extension::Zero
+                       : Extension::Sign;
+  SmallVector<CArgument, 2> Passed{{Counts ? pin(Args[0]) : Args[0], Kind}};
+  if (isShift(O))
+    Passed.push_back(zext(Args[1], Int));
+  else if (getInfo(O).Opcode)
+    Passed.push_back({Args[1], Kind});
+  Val Result = callRoutine(*Routine, Passed, Counts ? Int : S);
+  if (Routine->IsPaired)
+    return Result[O == Op::urem || O == Op::srem];
+  Result = zext(Result, S);
   return Counts && O != Op::ctpop
-             ? select(ne(Passed[0], 0), Result, int64_t(S.Bits))
+             ? select(ne(Passed[0].V, 0), Result, int64_t(S.Bits))
              : Result;
 }
 

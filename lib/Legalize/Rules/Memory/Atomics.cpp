@@ -8,6 +8,7 @@
 
 #include "Legalize/Driver/Walk.h"
 #include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Runtime/Library.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -86,8 +87,7 @@ public:
       : Atom(S, Place), Source(Source) {}
 
   bool has(Op O) const override {
-    return S.K <= Shape::Limbs && S.numLimbs() == 1 &&
-           (S.isLeaf() || !S.isVector()) &&
+    return S.K <= Shape::Limbs && (S.isLeaf() || !S.isVector()) &&
            (!isFloatUpdate(O) || S.Type.isFloatingPoint()) &&
            B.Rules.allowsAtomic(O, S.Type, S.limb().Type, Place.Alignment);
   }
@@ -201,7 +201,7 @@ private:
                : B.emit(Op::addrspacecast, Pointer, Generic);
   }
   Val number(AtomicOrdering Order) const {
-    return B.constant(B.integer(32), int64_t(toCABI(Order)));
+    return B.constant(B.integer(B.Owner.On.IntBits), int64_t(toCABI(Order)));
   }
 
   Val call(const Twine &Stem, ArrayRef<Val> Rest, const Shape &Result) const {
@@ -218,18 +218,10 @@ private:
     Args.push_back(address(Place));
     append_range(Args, Rest);
 
-    LLVMContext &Context = B.M.getContext();
-    auto IsNarrow = [](const Shape &Part) {
-      return Part.Bits && Part.Bits < 32;
-    };
-    AttributeList Attrs =
-        AttributeList().addFnAttribute(Context, Attribute::NoUnwind);
-    if (IsNarrow(Result))
-      Attrs = Attrs.addRetAttribute(Context, Attribute::ZExt);
-    for (auto [I, Arg] : enumerate(Args))
-      if (IsNarrow(Arg.shape()))
-        Attrs = Attrs.addParamAttribute(Context, I, Attribute::ZExt);
-    return B.callRoutine(Name, Args, Result, Attrs);
+    SmallVector<CArgument, 6> Unsigned;
+    for (Val V : Args)
+      Unsigned.emplace_back(V, Extension::Zero);
+    return callRoutine({Name, Name}, Unsigned, Result);
   }
 
   unsigned Bytes;
@@ -407,6 +399,50 @@ static Request makeRequest(Instruction &I, ArrayRef<Val> Operands,
           cast<AtomicCmpXchgInst>(I).getSuccessOrdering()};
 }
 
+void lowering::emitFence(Builder &B, AtomicOrdering Order,
+                         SyncScope::ID Scope) {
+  if (!B.T.getTable().HasFence && Scope != SyncScope::SingleThread) {
+    // A sequentially consistent exchange orders all that is around it.
+    for (unsigned Width : B.T.getAtomicWidths()) {
+      const Shape &S = B.integer(Width);
+      Access Slot(B.slot(TypeSize::getFixed(Width / 8), Align(Width / 8)),
+                  Align(Width / 8));
+      Slot.Volatile = true;
+      NativeAtom Word(S, Slot, nullptr);
+      if (!Word.has(Op::cmpxchg))
+        continue;
+      store(Word.zero(), Slot);
+      constexpr AtomicOrdering Full = AtomicOrdering::SequentiallyConsistent;
+      Word.exchange(Word.zero(), Word.zero(), Full, Full, /*Weak=*/false);
+      return;
+    }
+    // With neither, there is no second processor.
+    Scope = SyncScope::SingleThread;
+  }
+  B.insert(new FenceInst(B.M.getContext(), Order, Scope));
+}
+
+/// One aligned load is atomic on any machine, and unlike a cmpxchg it works on
+/// memory that cannot be written. Returns null if it would take several.
+static Val loadPlainly(const Request &R, Access Place) {
+  Builder &B = R.Type.B;
+  const Shape &Bits = integerOf(R.Type);
+  const Shape &S =
+      R.Type.isLeaf() && findCarrier(Op::load, R.Type, Place.Alignment) ? R.Type
+                                                                        : Bits;
+  if (Place.Alignment < Bits.Bits / 8 || B.Rules.callsForAtomics(Bits.Bits) ||
+      (Bits.Bits > B.word().Bits && !S.Type.isPointer()))
+    return {};
+  SyncScope::ID Scope = *getAtomicSyncScopeID(&R.I);
+  if (R.Order == AtomicOrdering::SequentiallyConsistent)
+    emitFence(B, R.Order, Scope);
+  Place.Volatile = true;
+  Val V = load(S, Place);
+  if (isAcquireOrStronger(R.Order))
+    emitFence(B, AtomicOrdering::Acquire, Scope);
+  return reinterpret(V, R.Type);
+}
+
 Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
                           const Shape &Result) {
   Builder &B = Result.B;
@@ -422,17 +458,17 @@ Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
     return A.has(R.O) || A.has(Op::cmpxchg) ||
            (R.O == Op::store && A.has(Op::atomicrmw_xchg));
   };
-  bool WantsLibrary = B.T.hasRuntimeLibrary() &&
-                      (B.action(R.O, R.Type) == Action::LibCall ||
-                       B.action(R.O, Bits.limb()) == Action::LibCall);
-  if (!WantsLibrary) {
+  if (R.O == Op::load && !B.T.hasAtomicLoadStore())
+    if (Val V = loadPlainly(R, Place))
+      return V;
+  if (R.Type.Type.isPointer() || !B.Rules.callsForAtomics(Bits.Bits)) {
     NativeAtom Own(R.Type.Type.isPointer() && !R.Type.isVector() ? R.Type
                                                                  : Bits,
                    Place, &I);
     if (Serves(Own))
       return R.on(Own);
     for (unsigned Width : B.T.getAtomicWidths()) {
-      if (Width <= Bits.Bits || !isPowerOf2_32(Width) ||
+      if (Width <= Bits.Bits || Width > B.word().Bits ||
           Place.Alignment < Bits.Bits / 8)
         continue;
       NativeAtom Word(B.integer(Width), {Place.Base, Align(Width / 8)}, &I);

@@ -3,6 +3,7 @@
 #include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Integer/Integer.h"
 #include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>
 
@@ -83,18 +84,41 @@ void lowering::storeThrough(const Shape &Carrier, Val V, const Access &A,
   A.annotate(*I, S.IR);
 }
 
+/// Whether LLVM might see that \p Pointer is into a variable that shares a word
+/// with another. It would take accesses to the two for independent.
+static bool mayShareWord(const Value *Pointer, bool IsAligned) {
+  const Value *Object = getUnderlyingObject(Pointer, /*MaxLookup=*/0);
+  if (auto *Global = dyn_cast<GlobalVariable>(Object))
+    return !canPad(*Global) || Global->isInterposable() || Global->hasComdat();
+  return !isa<AllocaInst>(Object) &&
+         !(IsAligned && isa<Argument, LoadInst>(Object));
+}
+
 WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
   Builder &B = Word.B;
   int64_t Bytes = Word.Bits / 8;
   Access Address(A.pointer(), Align(Bytes));
-  Address.Volatile = A.Volatile;
   B.Owner.noteWordAccess(Align(Bytes));
   Val Offset = B.constant(Word, 0);
-  if (A.Alignment < Bytes) {
+  const Shape &Pointer = Address.Base.shape();
+  const Shape &Number = B.integer(B.DL.getTypeSizeInBits(Pointer.IR));
+  bool IsAligned = A.Alignment >= Bytes;
+  bool Shares = mayShareWord(Address.Base.value(), IsAligned);
+  if (Shares && Number.numLimbs() == 1 &&
+      !B.DL.isNonIntegralPointerType(Pointer.IR)) {
+    // A pointer that is made from a number may point to any variable.
+    Val Exact = B.op(Op::ptrtoint, pin(Address.Base), Number);
+    if (!IsAligned)
+      Offset = zext(Exact, Word) & (Bytes - 1);
+    Address.Base = B.op(Op::inttoptr, Exact & -Bytes, Pointer);
+    Shares = false;
+  } else if (!IsAligned) {
     Address.Base = pin(Address.Base);
     Offset = B.op(Op::ptrtoint, Address.Base, Word) & (Bytes - 1);
     Address.Base = advance(Address.Base, -Offset, 1);
   }
+  // Failing that, volatile accesses at least stay in order.
+  Address.Volatile = A.Volatile || Shares;
   if (B.DL.isBigEndian())
     Offset = B.constant(Word, Bytes - Bits / 8) - Offset;
   return {&Word, Address, Offset << 3u};
@@ -191,6 +215,13 @@ static SmallVector<Piece, 4> cutBytes(Op O, const Shape &S, const Access &A) {
   return Pieces;
 }
 
+/// Which piece is accessed in turn \p N. Volatile ones go up through memory.
+static unsigned inOrder(unsigned N, ArrayRef<Piece> Pieces) {
+  return Pieces[0].Address.Volatile
+             ? significance(Pieces[0].S->B, N, Pieces.size()).Offset
+             : N;
+}
+
 /// Visits an integer in Memory in runs of limbs that are whole bytes.
 static void forEachRun(const Shape &S, const Access &A,
                        function_ref<void(Index, const Shape &, Access)> Visit) {
@@ -199,12 +230,14 @@ static void forEachRun(const Shape &S, const Access &A,
   unsigned Bits = Limbs * Width, Runs = S.Bits / Bits, Rest = S.Bits % Bits;
   // On a big-endian machine the odd bytes come first.
   unsigned Odd = B.DL.isBigEndian() ? divideCeil(Rest, 8) : 0;
+  if (Odd)
+    Visit(Runs * Limbs, B.integer(Rest), A);
   B.forEach(Runs, /*Unroll=*/false, {}, [&](Index I) {
-    Visit(I.value(B) * Limbs, B.integer(Bits),
-          A.at(Odd).at(significance(B, I, Runs), Bits / 8));
+    Visit(significance(B, I, Runs).value(B) * Limbs, B.integer(Bits),
+          A.at(Odd).at(I, Bits / 8));
   });
-  if (Rest)
-    Visit(Runs * Limbs, B.integer(Rest), A.at(Odd ? 0 : Runs * (Bits / 8)));
+  if (Rest && !Odd)
+    Visit(Runs * Limbs, B.integer(Rest), A.at(Runs * (Bits / 8)));
 }
 
 static Val loadInteger(const Shape &S, const Access &A) {
@@ -218,9 +251,14 @@ static Val loadInteger(const Shape &S, const Access &A) {
     return Out.finish(S);
   }
   SmallVector<Val, 4> Loaded;
-  for (const Piece &P : cutBytes(Op::load, S, A))
-    Loaded.push_back(P.Carrier ? loadThrough(*P.Carrier, *P.S, P.Address)
-                               : loadFromWord(*P.S, P.Address));
+  SmallVector<Piece, 4> Pieces = cutBytes(Op::load, S, A);
+  Loaded.resize(Pieces.size());
+  for (unsigned N = 0; N != Pieces.size(); ++N) {
+    unsigned I = inOrder(N, Pieces);
+    const Piece &P = Pieces[I];
+    Loaded[I] = P.Carrier ? loadThrough(*P.Carrier, *P.S, P.Address)
+                          : loadFromWord(*P.S, P.Address);
+  }
   return repack(Loaded, S);
 }
 
@@ -245,11 +283,14 @@ static void storeInteger(Val V, const Access &A) {
   SmallVector<Val, 2> Bits{V};
   if (S.Bits % 8)
     Bits.push_back(B.constant(B.integer(8 - S.Bits % 8), 0));
-  for (auto [P, Part] : zip(Pieces, repack(Bits, Shapes)))
-    if (P.Carrier)
-      storeThrough(*P.Carrier, Part, P.Address);
+  SmallVector<Val> Parts = repack(Bits, Shapes);
+  for (unsigned N = 0; N != Pieces.size(); ++N) {
+    unsigned I = inOrder(N, Pieces);
+    if (const Piece &P = Pieces[I]; P.Carrier)
+      storeThrough(*P.Carrier, Parts[I], P.Address);
     else
-      storeInWord(Part, P.Address);
+      storeInWord(Parts[I], P.Address);
+  }
 }
 
 const Shape &lowering::fieldShape(const Shape &S, unsigned I) {
@@ -284,6 +325,20 @@ static Val reinterpret(Val V, const Shape &To) {
   return bitcast(V, To);
 }
 
+/// Whether a volatile vector would be accessed in narrower pieces than an
+/// integer of its size.
+static bool isWiderAsInteger(const Shape &S, const Access &A) {
+  if (!A.Volatile || !S.isVector() || S.isScalable() || S.Bits % 8 || !S.Bits ||
+      S.held().K == Shape::Memory || S.Lanes == 1 || S.Bits >= S.B.word().Bits)
+    return false;
+  unsigned Bits = S.Bits * S.Lanes;
+  return S.B.integer(Bits).K != Shape::Memory &&
+         none_of(S.B.T.getRegisterTypes(), [&](VT R) {
+           return R.isFixedLengthVector() && R.getMinSizeInBits() <= Bits &&
+                  R.getScalarType() == S.Type.getScalarType();
+         });
+}
+
 Val lowering::load(const Shape &S, const Access &A) {
   Builder &B = S.B;
   if (B.failed())
@@ -291,6 +346,8 @@ Val lowering::load(const Shape &S, const Access &A) {
   if (S.isLeaf() || S.isVector() || S.K == Shape::Limbs)
     if (const Shape *Carrier = findCarrier(Op::load, S, A.Alignment))
       return loadThrough(*Carrier, S, A);
+  if (isWiderAsInteger(S, A))
+    return bitcast(load(integerFor(S), A), S);
   if (S.isVector())
     return loadVector(S, A);
   if (S.Type.isInteger())
@@ -299,7 +356,7 @@ Val lowering::load(const Shape &S, const Access &A) {
     return reinterpret(load(integerFor(S), A), S);
   if (S.K == Shape::Memory) {
     Access Slot = temporary(S);
-    copyBytes(Slot, A, B.DL.getTypeStoreSize(S.IR).getFixedValue());
+    copyAggregate(S.IR, Slot, A);
     return B.leaf(S, Slot.Base.value());
   }
   SmallVector<Val, 8> Fields;
@@ -318,6 +375,8 @@ void lowering::store(Val V, const Access &A) {
                              : nullptr;
   if (Carrier)
     storeThrough(*Carrier, V, A);
+  else if (isWiderAsInteger(S, A))
+    store(bitcast(freeze(V), integerFor(S)), A);
   else if (S.isVector())
     storeVector(V, A);
   else if (S.Type.isInteger())
@@ -325,8 +384,7 @@ void lowering::store(Val V, const Access &A) {
   else if (S.Type.isValid())
     store(reinterpret(V, integerFor(S)), A);
   else if (S.K == Shape::Memory)
-    copyBytes(A, aggregateAccess(V),
-              B.DL.getTypeStoreSize(S.IR).getFixedValue());
+    copyAggregate(S.IR, A, aggregateAccess(V));
   else
     for (auto [I, Field] : enumerate(V.members()))
       store(Field, fieldAccess(S, A, I));

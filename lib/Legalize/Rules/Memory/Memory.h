@@ -70,6 +70,10 @@ struct WordField {
 void updateWord(const Shape &Word, const Access &A,
                 llvm::function_ref<Val(Val)> Update);
 
+/// A fence, or what stands for one where the table has none.
+void emitFence(Builder &B, llvm::AtomicOrdering Order,
+               llvm::SyncScope::ID Scope);
+
 /// \p Pointer plus the signed \p Count times \p Stride bytes, lane by lane.
 Val advance(Val Pointer, Val Count, uint64_t Stride,
             llvm::GEPNoWrapFlags Flags = llvm::GEPNoWrapFlags::none());
@@ -78,6 +82,9 @@ Val castPointer(Op O, Val V, const Shape &To);
 
 /// Copies bytes one at a time, upwards. \p Bytes is at least 1.
 void copyBytes(const Access &To, const Access &From, Index Bytes);
+/// Copies an aggregate field by field, which keeps the width of each access.
+void copyAggregate(llvm::Type *Ty, const Access &To, const Access &From,
+                   bool Freeze = false);
 /// Lowers memcpy, memmove, memset or one of their variants.
 void lowerMemoryIntrinsic(llvm::CallBase &Call, llvm::ArrayRef<Val> Args);
 

@@ -43,13 +43,17 @@ void lowering::relaxMemoryAttributes(Module &M, bool LoadsWrite) {
   }
 }
 
+bool lowering::canPad(const GlobalVariable &Global) {
+  // The linker may line up the variables of a section as an array.
+  return !Global.isDeclarationForLinker() && !Global.hasSection() &&
+         !Global.hasAppendingLinkage() && Global.getValueType()->isSized();
+}
+
 void lowering::padVariables(Module &M, Align Word) {
   const DataLayout &DL = M.getDataLayout();
   Type *Byte = Type::getInt8Ty(M.getContext());
   for (GlobalVariable &Global : M.globals()) {
-    // The linker may line up the variables of a section as an array.
-    if (Global.isDeclarationForLinker() || Global.hasSection() ||
-        Global.hasAppendingLinkage() || !Global.getValueType()->isSized())
+    if (!canPad(Global))
       continue;
     Global.setAlignment(std::max(DL.getPreferredAlign(&Global), Word));
     if (uint64_t Missing =

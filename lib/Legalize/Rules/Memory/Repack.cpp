@@ -78,7 +78,8 @@ SmallVector<Val> lowering::repack(ArrayRef<Val> Pieces,
 }
 
 static Val throughMemory(Val V, const Shape &To) {
-  Access Slot = temporary(V.shape());
+  Access Slot =
+      temporary(slotAlignment(To) > slotAlignment(V.shape()) ? To : V.shape());
   const Shape &Float = To.Type.isInteger() ? V.shape() : To;
   if (Float.isLeaf() && !Float.isVector() && Float.Type.isFloatingPoint() &&
       !findCarrier(Float == To ? Op::load : Op::store, Float, Slot.Alignment))

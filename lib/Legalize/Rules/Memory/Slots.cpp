@@ -9,8 +9,6 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-/// More than this would have backends realign their stacks.
-constexpr Align MaxSlotAlignment = Align::Constant<16>();
 /// A constant with more limbs than this that matter is kept in a global.
 constexpr unsigned MaxStoredLimbs = 8;
 
@@ -18,13 +16,23 @@ static Align wordAlignment(Builder &B) {
   return Align(PowerOf2Ceil(divideCeil(B.word().Bits, 8)));
 }
 
+/// Not every backend can realign its stack, and some ignore the request.
+static Align maxSlotAlignment(Builder &B) {
+  // Where the narrowest access is a word, a slot must start at one.
+  Align Narrowest(PowerOf2Ceil(divideCeil(B.T.getAccessWidths()[0], 8)));
+  return std::max(std::min(B.Owner.On.StackAlignment, Align(16)),
+                  std::min(Narrowest, wordAlignment(B)));
+}
+
 Align lowering::slotAlignment(const Shape &S) {
   uint64_t Bytes = S.B.DL.getTypeStoreSize(S.IR).getKnownMinValue();
-  Align Natural(PowerOf2Ceil(std::max<uint64_t>(Bytes, 1)));
-  // Where only aligned accesses work, a register needs all of its alignment.
-  if (!S.isLeaf() || S.B.T.hasUnalignedAccess())
-    Natural = std::min(Natural, MaxSlotAlignment);
-  return std::max(Natural, wordAlignment(S.B));
+  Align Natural = std::max(Align(PowerOf2Ceil(std::max<uint64_t>(Bytes, 1))),
+                           wordAlignment(S.B));
+  // An integer can be accessed in pieces. Where only aligned accesses work, any
+  // other register needs all of its alignment.
+  if (S.isLeaf() && !S.Type.isScalarInteger() && !S.B.T.hasUnalignedAccess())
+    return Natural;
+  return std::min(Natural, maxSlotAlignment(S.B));
 }
 
 Access lowering::temporary(const Shape &S) {
@@ -61,7 +69,9 @@ Cells::Cells(const Shape &Element) : Element(&Element), Cell(&Element) {
       Stride *= 2;
     Cell = &B.integer(8 * Stride);
   }
-  Alignment = MaxSlotAlignment;
+  Alignment = maxSlotAlignment(B);
+  if (Element.isLeaf())
+    Alignment = std::max(Alignment, slotAlignment(Element));
 }
 
 Cells::Cells(const Shape &Element, Val Slot) : Cells(Element) {
@@ -134,13 +144,6 @@ void Cells::set(Index I, Val V) const {
     store(convert(pin(V), S.withElement(*Cell)), at(I));
 }
 
-void lowering::copyBytes(const Access &To, const Access &From, Index Bytes) {
-  Builder &B = To.Base.builder();
-  // Anything wider would spread poison from one byte to the next.
-  B.forEach(Bytes, /*Unroll=*/false, {},
-            [&](Index I) { store(load(B.integer(8), From.at(I)), To.at(I)); });
-}
-
 /// The cells of a value in Memory that is not an aggregate: their type and
 /// number.
 static std::pair<const Shape &, Index> cellsOf(const Shape &S) {
@@ -160,10 +163,7 @@ Val lowering::copySlot(Val V, bool Freeze) {
   auto Clean = [&](Val Part) { return Freeze ? freeze(Part) : Part; };
   if (!S.Type.isValid()) {
     Access From = aggregateAccess(V), To = temporary(S);
-    B.forEach(B.DL.getTypeStoreSize(S.IR).getFixedValue(), false, {},
-              [&](Index I) {
-                store(Clean(load(B.integer(8), From.at(I))), To.at(I));
-              });
+    copyAggregate(S.IR, To, From, Freeze);
     return B.leaf(S, To.Base.value());
   }
   std::pair<const Shape &, Index> Kind = cellsOf(S);
@@ -206,8 +206,7 @@ static Val materialize(const Shape &S, Constant *C) {
   if (!S.Type.isValid()) {
     Access Slot = temporary(S);
     if (!isa<PoisonValue>(C))
-      copyBytes(Slot, B.Owner.constantData(B, C),
-                B.DL.getTypeStoreSize(S.IR).getFixedValue());
+      copyAggregate(S.IR, Slot, B.Owner.constantData(B, C));
     return Slot.Base;
   }
   Cells To = allocateFor(S);

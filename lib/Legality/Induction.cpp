@@ -1,4 +1,4 @@
-//===- Induction.cpp - Keep a backend from multiplying loop steps ---------===//
+//===- Induction.cpp - Loop steps that a backend would multiply -----------===//
 //
 // Loop strength reduction runs in every optimizing backend, and assumes that
 // any target can multiply and divide. For `for (i = 0; i < n; i += step)` it
@@ -8,13 +8,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legality/Legality.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace mvtkit;
-using namespace mvtkit::lowering;
 
 namespace {
 /// What a phi gains on one trip around a loop.
@@ -73,28 +72,27 @@ static bool isCompared(const Value *V) {
   return any_of(V->users(), IsaPred<ICmpInst>);
 }
 
-void lowering::hideInductionSteps(Function &Fn, const Builder &B) {
-  bool Multiplies = B.can(Op::mul, B.word()),
-       Divides = B.can(Op::udiv, B.word());
-  if (B.T.hasRuntimeLibrary() || (Multiplies && Divides) || Fn.hasOptNone())
-    return;
-  for (BasicBlock &BB : Fn)
-    for (PHINode &Phi : BB.phis()) {
+SmallVector<std::pair<const PHINode *, const Instruction *>, 0>
+Legality::findExposedSteps(const Function &Fn) const {
+  auto Can = [&](Op O) { return T.getAction(O, Word) <= Action::Promote; };
+  bool Multiplies = Can(Op::mul);
+  if (T.hasRuntimeLibrary() || (Multiplies && Can(Op::udiv)) || Fn.hasOptNone())
+    return {};
+  SmallVector<std::pair<const PHINode *, const Instruction *>, 0> Exposed;
+  for (const BasicBlock &BB : Fn)
+    for (const PHINode &Phi : BB.phis()) {
       if (!Phi.getType()->isIntOrPtrTy())
         continue;
-      for (Value *Next : Phi.incoming_values()) {
+      for (const Value *Next : Phi.incoming_values()) {
         std::optional<Step> S = findStep(Phi, Next);
         if (!S)
           continue;
         bool Shifts =
             !S->Varies && popcount(std::min(S->Constant, -S->Constant)) <= 1;
-        bool Counts = isCompared(&Phi) || isCompared(Next);
-        if (!(S->Varies && !Multiplies) && !(Counts && !Shifts))
-          continue;
-        auto &Sum = cast<Instruction>(*Next);
-        auto *Hidden = new FreezeInst(Next, "", std::next(Sum.getIterator()));
-        Hidden->setDebugLoc(Sum.getDebugLoc());
-        Phi.replaceUsesOfWith(Next, Hidden);
+        if ((S->Varies && !Multiplies) ||
+            (!Shifts && (isCompared(&Phi) || isCompared(Next))))
+          Exposed.emplace_back(&Phi, cast<Instruction>(Next));
       }
     }
+  return Exposed;
 }

@@ -1,0 +1,138 @@
+//===- Library.cpp - The one way to call a library's routine --------------===//
+
+#include "Legalize/Runtime/Library.h"
+#include "Legalize/Driver/Module.h"
+#include "Legalize/Rules/Memory/Memory.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+bool lowering::asksForRoutine(const Builder &B, Op O, VT Type, VT From) {
+  Action Rule =
+      From.isValid() ? B.T.getAction(O, Type, From) : B.T.getAction(O, Type);
+  return Rule == Action::LibCall || findOwnRoutine(B.T, O, Type, From);
+}
+
+std::optional<Callee> lowering::findRoutine(Builder &B, Need N, Op O, VT Type,
+                                            VT From) {
+  const OpInfo &Info = getInfo(O);
+  Callee C;
+  if (const NamedRoutine *Own = findOwnRoutine(B.T, O, Type, From))
+    C = {Own->Name.str(), "", Own->Convention};
+  else if (!Info.LibCall.empty() &&
+           (Info.InCLibrary ? B.T.hasCLibrary() : B.T.hasRuntimeLibrary()))
+    C = B.Owner.routines().find(O, Type, From);
+  // The module's own definition could come back to this operation.
+  auto MayRecurse = [&](StringRef Name) {
+    const GlobalValue *Own = Name.empty() ? nullptr : B.M.getNamedValue(Name);
+    if (N == Need::Indispensable)
+      return Own == &B.function() && !Own->hasLocalLinkage();
+    return Own && !Own->isDeclaration();
+  };
+  if (C.Name.empty() || (C.IsDoubtful && N == Need::IfCertain) ||
+      MayRecurse(C.Name) || MayRecurse(C.StandardName))
+    return std::nullopt;
+  return C;
+}
+
+static Attribute::AttrKind getExtension(const CArgument &Arg) {
+  const Shape &S = Arg.V.shape();
+  const Triple &TT = S.B.M.getTargetTriple();
+  bool Signed = Arg.Kind == Extension::Sign;
+  if (!S.Type.isScalarInteger() || Arg.Kind == Extension::Any)
+    return Attribute::None;
+  // Some ABIs keep every 32-bit number sign-extended.
+  if (Attribute::AttrKind Kind =
+          TargetLibraryInfo::getExtAttrForI32Param(TT, Signed);
+      S.Bits == 32 && Kind != Attribute::None)
+    return Kind;
+  if (S.Bits >= std::max(S.B.DL.getPointerSizeInBits(), S.B.Owner.On.IntBits))
+    return Attribute::None;
+  return Signed ? Attribute::SExt : Attribute::ZExt;
+}
+
+/// Follows -mregparm, which passes the first integers in registers.
+static AttributeList markRegisters(AttributeList Attrs, ArrayRef<Val> Args,
+                                   const Builder &B) {
+  unsigned Left = B.M.getNumberRegisterParameters();
+  bool SoftFloat =
+      Left && B.function().getFnAttribute("use-soft-float").getValueAsBool();
+  for (auto [I, V] : enumerate(Args)) {
+    Type *IR = V.shape().IR;
+    unsigned Needed = divideCeil(B.DL.getTypeSizeInBits(IR).getFixedValue(),
+                                 B.DL.getPointerSizeInBits());
+    if ((!IR->isIntOrPtrTy() && !SoftFloat) || Needed > 2)
+      continue;
+    if (Needed > Left)
+      break;
+    Left -= Needed;
+    Attrs = Attrs.addParamAttribute(B.M.getContext(), I, Attribute::InReg);
+  }
+  return Attrs;
+}
+
+/// The type in which the platform's routines return an \p S.
+static const Shape &getReturned(const Callee &Routine, const Shape &S) {
+  Builder &B = S.B;
+  if (Routine.IsPaired)
+    return B.structOf({&S, &S});
+  if (S.Type == VT::i128 && B.Owner.On.PassesWideIntegersByAddress)
+    return B.shape(VT::v2i64);
+  if (S.Type == VT::f16 && B.Owner.On.PassesHalfAsInteger)
+    return B.integer(16);
+  return S;
+}
+
+static CArgument adapt(CArgument Arg) {
+  const Shape &S = Arg.V.shape();
+  Builder &B = S.B;
+  if (S.Type == VT::f16 && B.Owner.On.PassesHalfAsInteger)
+    return {bitcast(Arg.V, B.integer(16)), Extension::Zero};
+  if (S.Type != VT::i128 || !B.Owner.On.PassesWideIntegersByAddress)
+    return Arg;
+  Access Copy = temporary(S);
+  store(Arg.V, Copy);
+  return Copy.Base;
+}
+
+Val lowering::callRoutine(const Callee &Routine, ArrayRef<CArgument> Args,
+                          const Shape &Result) {
+  Builder &B = Result.B;
+  Module &M = B.M;
+  LLVMContext &Context = M.getContext();
+  AttributeList Attrs =
+      AttributeList().addFnAttribute(Context, Attribute::NoUnwind);
+  SmallVector<Val, 6> Passed;
+  for (auto [I, Given] : enumerate(Args)) {
+    CArgument Arg = adapt(Given);
+    if (Attribute::AttrKind Kind = getExtension(Arg); Kind != Attribute::None)
+      Attrs = Attrs.addParamAttribute(Context, I, Kind);
+    Passed.push_back(Arg.V);
+  }
+  if (Routine.Convention == CallingConv::C)
+    Attrs = markRegisters(Attrs, Passed, B);
+  const Shape &Returned = getReturned(Routine, Result);
+  const Signature &Sig = B.Owner.signature(B, getType(Passed, Returned),
+                                           !B.Owner.Policy.splitsLibraries());
+
+  // A convention may decorate a function's name, but never a routine's.
+  std::string Name = Routine.Name;
+  if (Routine.Convention != CallingConv::C &&
+      B.DL.hasMicrosoftFastStdCallMangling())
+    Name = ("\1" + Twine(B.DL.getGlobalPrefix()) + Name).str();
+  // The program's own static function of that name is not the library's.
+  if (GlobalValue *Own = M.getNamedValue(Name); Own && Own->hasLocalLinkage())
+    Own->setName(Name + ".local");
+  GlobalValue *Target = M.getNamedValue(Name);
+  if (!Target) {
+    Function *Fn =
+        Function::Create(Sig.type(), GlobalValue::ExternalLinkage, Name, M);
+    Fn->setAttributes(Sig.lower(Attrs, Passed.size()));
+    Fn->setCallingConv(Routine.Convention);
+    Target = Fn;
+  }
+  Val V = Sig.call(B, Target, Passed, Attrs, Routine.Convention);
+  return Routine.IsPaired ? V : bitcast(V, Result);
+}

@@ -1,0 +1,54 @@
+// A table that uses every part of the language, with no field at its default.
+include "mvtkit/Target.td"
+
+def Mul : Feature<"mul", "A \"fast\" multiplier??/ \\ */">;
+def Single : Feature<"single">;
+def Double : Feature<"double", "", [Single]>;
+def Wide : Feature<"wide">;
+def Unused : Feature<"unused">;
+
+def Plain : Target<"plain"> {
+  let Registers = [
+    RegisterFile<"GPR", [i16, i32]>,
+    RegisterFile<"ACC", [Int<200>], when = [Wide]>,
+    RegisterFile<"FPR", [f32], when = [Single]>,
+    RegisterFile<"FPR", [f64], when = [Double]>,
+    RegisterFile<"VR", [Vec<3, i24>, v4i16, v4i32, ScalableVec<5, i40>]>
+  ];
+  let Rules = [
+    Expand<[mul, udiv], [i16, i32], unless = [Mul]>,
+    Legal<[ctpop, ctlz], [i32]>,
+    Promote<[ctpop, add], [i16], i32>,
+    Expand<[icmp], [i16]>,
+    Legal<[icmp_ult], [i16]>,
+    Expand<[atomicrmw], [i16]>,
+    Expand<[sitofp], [i16]>,
+    Custom<[sitofp], [f64]>,
+    Expand<[uitofp], [f32], from = [i32]>,
+    LibCall<[fptosi], [i64], from = [f32]>,
+    LibCall<[sdiv, srem], [i64]>,
+    Promote<[mul], [v4i16], v4i32>
+  ];
+  let Features = [Unused];
+  let DefaultFeatures = [Mul];
+  let Preferences = [Prefer<Split, [v6i16, v7i16]>];
+  let DataLayout = "E-p:32:32";
+  let AccessWidths = [32, 16];
+  let AtomicWidths = [];
+  let HasRuntimeLibrary = false;
+  let HasCLibrary = false;
+  let SplitSignatures = true;
+  let HasUnalignedAccess = false;
+  let MaxArgumentRegisters = 5;
+  let MaxReturnRegisters = 2;
+  let MaxInlineLanes = 9;
+  let HasAtomicLoadStore = false;
+  let AssumedVScale = 4;
+  let DefaultPreference = Widen;
+}
+
+def Everything : DerivedTarget<"every-thing", Plain> {
+  let Description = "Corrects the table above";
+  let Rules = [Custom<[ctlz], [i32]>];
+  let Preferences = [Prefer<Scalarize, [v7i16], when = [Wide]>];
+}
