@@ -6,27 +6,27 @@
 //===----------------------------------------------------------------------===//
 
 #include "mvtkit/Fuzz/LitSuite.h"
+#include "mvtkit/Fuzz/CheckedProgram.h"
 #include "mvtkit/Fuzz/Generator.h"
 #include "mvtkit/Fuzz/Instance.h"
 #include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/Parser.h"
-#include "llvm/IR/AssemblyAnnotationWriter.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/Linker/Linker.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/FormattedStream.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/ScopedPrinter.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::fuzz;
+
+/// The first line of each test in a suite.
+static constexpr StringLiteral LitSuiteMark =
+    "; Written by mvt-tblgen -gen-lit-tests.\n";
 
 static constexpr StringLiteral Configuration =
     R"py("""Written by mvt-tblgen -gen-lit-tests. The settings are in suite.json.
@@ -59,44 +59,13 @@ for name, text in {
 }.items():
     config.environment["SUITE_" + name] = text
     config.substitutions.append(("%{" + name + "}", f'sh -c "$SUITE_{name}" {name}'))
+
+# lit pastes paths unquoted, so the shell names the test's folder, in which it starts.
+config.substitutions.append(("%{self}", '"$PWD/%{s:basename}"'))
+config.substitutions.append(("%{temp}", '"$PWD/Output/%{s:basename}.tmp"'))
 )py";
 
-/// Compares bytes, but only the bits that are set in the mask.
-static constexpr StringLiteral Comparison = R"(
-define internal i1 @differs(ptr %actual, ptr %expected, ptr %mask, i16 %size) noinline {
-entry:
-  br label %loop
-loop:
-  %i = phi i16 [ 0, %entry ], [ %next, %loop ]
-  %seen = phi i8 [ 0, %entry ], [ %all, %loop ]
-  %a.at = getelementptr i8, ptr %actual, i16 %i
-  %e.at = getelementptr i8, ptr %expected, i16 %i
-  %m.at = getelementptr i8, ptr %mask, i16 %i
-  %a = load volatile i8, ptr %a.at
-  %e = load i8, ptr %e.at
-  %m = load i8, ptr %m.at
-  %fixed = freeze i8 %a
-  %changed = xor i8 %fixed, %e
-  %wrong = and i8 %changed, %m
-  %all = or i8 %seen, %wrong
-  %next = add i16 %i, 1
-  %more = icmp ult i16 %next, %size
-  br i1 %more, label %loop, label %done
-done:
-  %differs = icmp ne i8 %all, 0
-  ret i1 %differs
-})";
-
 namespace {
-
-/// Prints comments above functions.
-struct Comments : AssemblyAnnotationWriter {
-  void emitFunctionAnnot(const Function *F,
-                         formatted_raw_ostream &OS) override {
-    OS << Text.lookup(F);
-  }
-  DenseMap<const Function *, std::string> Text;
-};
 
 class SuiteWriter {
 public:
@@ -117,7 +86,8 @@ private:
   std::unique_ptr<Module> createModule();
   /// The text of the function \p Name once \p M is legal, if it can be made so.
   std::optional<std::string> legalized(const Module &M, StringRef Name);
-  void write(const Twine &Path, StringRef Head, Module &M, Comments *Notes);
+  void write(const Twine &Path, StringRef Head, Module &M,
+             FunctionComments *Notes);
 
   const Target &T;
   const LitSuiteOptions &Options;
@@ -143,7 +113,7 @@ std::optional<std::string> SuiteWriter::legalized(const Module &M,
 }
 
 void SuiteWriter::write(const Twine &Path, StringRef Head, Module &M,
-                        Comments *Notes) {
+                        FunctionComments *Notes) {
   raw_string_ostream OS(Files[Path.str()]);
   M.setModuleIdentifier("");
   M.setSourceFileName("");
@@ -152,8 +122,8 @@ void SuiteWriter::write(const Twine &Path, StringRef Head, Module &M,
 }
 
 static constexpr StringLiteral PatternRun =
-    "; RUN: %{mvt} legalize --keep-signatures -S '%s' -o '%t.ll'\n"
-    "; RUN: FileCheck '%s' --input-file '%t.ll'\n";
+    "; RUN: %{mvt} legalize --keep-signatures -S %{self} -o %{temp}.ll\n"
+    "; RUN: FileCheck %{self} --input-file %{temp}.ll\n";
 
 /// A FileCheck pattern for a line of IR, whatever its values are named.
 static std::string withoutNames(StringRef Line) {
@@ -187,7 +157,7 @@ void SuiteWriter::writeLayouts(ArrayRef<VT> Types) {
     return F;
   };
   std::unique_ptr<Module> All = createModule();
-  Comments Notes;
+  FunctionComments Notes;
   for (VT Type : Types) {
     std::unique_ptr<Module> One = createModule();
     std::optional<std::string> Text =
@@ -208,7 +178,7 @@ void SuiteWriter::writeLayouts(ArrayRef<VT> Types) {
 
 void SuiteWriter::writeActions(VT Type) {
   std::unique_ptr<Module> All = createModule();
-  Comments Notes;
+  FunctionComments Notes;
   for (Op O : getFuzzedOps({})) {
     const OpInfo &Info = getInfo(O);
     if (Info.Structural ||
@@ -259,89 +229,34 @@ void SuiteWriter::writeActions(VT Type) {
 void SuiteWriter::writePrograms(
     const Twine &Name, unsigned Count,
     function_ref<std::optional<Case>(unsigned)> Make) {
-  SMDiagnostic Unused;
-  std::unique_ptr<Module> All =
-      parseAssemblyString(Comparison, Unused, Context);
-  All->setDataLayout(Layout);
-  Linker Into(*All);
-  Function *Differs = All->getFunction("differs");
-  IRBuilder<> B(Context);
-  Function *Main = Function::Create(FunctionType::get(B.getInt32Ty(), false),
-                                    Function::ExternalLinkage, "main", *All);
-  B.SetInsertPoint(BasicBlock::Create(Context, "", Main));
-  Comments Notes;
-
+  CheckedProgram All(Context, Layout);
   for (unsigned Index = 0; Index != Count; ++Index) {
     std::optional<Case> C = Make(Index);
-    if (!C || C->Inputs[0].Memory.empty() ||
-        C->Inputs[0].Memory.size() > INT16_MAX)
+    if (!C)
       continue;
     C->Program->setTargetTriple({});
     C->Program->setDataLayout(Layout);
     if (errorToBool(legalize(*CloneModule(*C->Program), T).takeError()))
       continue;
-    EvaluatorOptions How;
-    How.Reference = true;
-    How.VScale = C->VScale;
-    std::vector<std::pair<const Input *, Outcome>> Runs;
-    Evaluator Reference(*C->Program, How);
-    for (const Input &In : C->Inputs)
-      if (const Outcome &Run = Reference.run(*C->getEntry(), In);
-          Run.Status == Outcome::Returned)
-        Runs.emplace_back(&In, Run);
-    if (Runs.empty())
-      continue;
-
-    unsigned Status = Notes.Text.size() % 255 + 1;
-    std::string Test = "test." + utostr(Index);
-    for (Function &F : *C->Program)
-      if (!F.isDeclaration())
-        F.setName(F.getName() + "." + utostr(Index));
-    Into.linkInModule(std::move(C->Program));
-    Function *F = All->getFunction(Test);
-    F->addFnAttr(Attribute::NoInline);
-    Notes.Text[F] =
-        formatv("; If this goes wrong, main returns {0}.\n", Status);
-
-    for (const auto &[In, Run] : Runs) {
-      auto Bytes = [&](StringRef Suffix, ArrayRef<uint8_t> Data) {
-        Constant *Value = ConstantDataArray::get(Context, Data);
-        auto *G =
-            new GlobalVariable(*All, Value->getType(), Suffix != ".data",
-                               Function::InternalLinkage, Value, Test + Suffix);
-        G->setAlignment(Align(16));
-        return G;
-      };
-      std::vector<uint8_t> Expected, Mask;
-      for (const Byte &Each : Run.Memory) {
-        // One poison bit spoils the load of its byte.
-        Mask.push_back(Each.Poison & ~Each.Unknown ? 0 : ~Each.Unknown);
-        Expected.push_back(Each.Bits & Mask.back());
-      }
-      Value *Data = Bytes(".data", In->Memory);
-      B.CreateCall(F, Data);
-      Value *Wrong = B.CreateCall(Differs, {Data, Bytes(".expected", Expected),
-                                            Bytes(".mask", Mask),
-                                            B.getInt16(Mask.size())});
-      BasicBlock *Fail = BasicBlock::Create(Context, "", Main);
-      BasicBlock *Next = BasicBlock::Create(Context, "", Main);
-      B.CreateCondBr(Wrong, Fail, Next);
-      ReturnInst::Create(Context, B.getInt32(Status), Fail);
-      B.SetInsertPoint(Next);
-    }
+    if (std::optional<CheckedCase> Checked = evaluate(std::move(*C)))
+      All.add(std::move(*Checked), "test." + utostr(Index));
   }
-  B.CreateRet(B.getInt32(0));
-  if (!Notes.Text.empty())
-    write("programs/" + Name + ".ll",
-          "; Returns 0 if all results are those of the reference evaluator.\n"
-          "; RUN: %{mvt} legalize '%s' -o '%t.bc'\n"
-          "; RUN: %{mvt} check '%t.bc'\n"
-          "; RUN: %{mvt} eval --vscale " +
-              utostr(Options.VScale) +
-              " '%t.bc'\n"
-              "; RUN: %{llc} '%t.bc' -o '%t.out'\n"
-              "; RUN: %{run} '%t.out'\n",
-          *All, &Notes);
+  if (All.empty())
+    return;
+  raw_string_ostream OS(Files[("programs/" + Name + ".ll").str()]);
+  OS << LitSuiteMark
+     << "; Returns 0 if all results are those of the reference evaluator.\n"
+        "; RUN: %{mvt} legalize %{self} -o %{temp}.bc\n"
+        "; RUN: %{mvt} check %{temp}.bc\n"
+     << "; RUN: %{mvt} eval --vscale " << Options.VScale << " %{temp}.bc\n"
+     << "; RUN: %{llc} %{temp}.bc -o %{temp}.out\n"
+        "; RUN: %{run} %{temp}.out\n";
+  All.print(OS);
+}
+
+bool mvtkit::fuzz::isGeneratedSuiteFile(StringRef Text) {
+  return Text.starts_with(LitSuiteMark) ||
+         Text.starts_with(Configuration.take_front(Configuration.find('.')));
 }
 
 Expected<std::map<std::string, std::string>>
@@ -414,7 +329,7 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
   writeJSON(T.getTable(), Pinned);
   Writer.Files["rules.ll"] =
       (LitSuiteMark + "; Every action and setting is as it was.\n"
-                      "; RUN: %{diff} '%S/pinned.json'\n")
+                      "; RUN: %{diff} pinned.json\n")
           .str();
   Writer.Files["lit.cfg.py"] = Configuration;
   Writer.Files["suite.json"] =

@@ -42,6 +42,7 @@ private:
   bool planBitcast();
   bool planVector(Op Base);
   bool planMemory(Op Base);
+  bool planHistogram();
   bool planAtomic();
   bool planPredicated();
   Value *buildInstruction(ArrayRef<Value *> Args);
@@ -86,6 +87,9 @@ private:
   unsigned width() const { return DL.getTypeSizeInBits(Element); }
   bool isInteger() const { return Element->isIntegerTy(); }
   bool isFloat() const { return Element->isFloatingPointTy(); }
+  bool isMatrix() const {
+    return isa<FixedVectorType>(T) && (isInteger() || isFloat());
+  }
 
   IRBuilderBase &B;
   const DataLayout &DL;
@@ -328,6 +332,22 @@ bool Instance::planVector(Op Base) {
     Role Use = Source.choose(3) ? upToLanes(2) : Role();
     return Element->isIntegerTy(1) && add(integer(2), Use, 2);
   }
+  case Op::loop_dependence_raw_mask:
+  case Op::loop_dependence_war_mask:
+    return Element->isIntegerTy(1) && add(B.getPtrTy(), {}, 2) &&
+           addLiteral(B.getInt64(4));
+  case Op::partial_reduce_add:
+  case Op::partial_reduce_fadd:
+    return (Base == Op::partial_reduce_add ? isInteger() : isFloat()) &&
+           lanes() % 2 == 0 && returns(withLanes(lanes() / 2)) && add(Result) &&
+           add(T);
+  case Op::matrix_transpose:
+    return isMatrix() && lanes() % 2 == 0 && add(T) &&
+           addLiteral(B.getInt32(lanes() / 2)) && addLiteral(B.getInt32(2));
+  case Op::matrix_multiply: // Two columns times a column of two.
+    return isMatrix() && add(withLanes(2 * lanes())) && add(withLanes(2)) &&
+           addLiteral(B.getInt32(lanes())) && addLiteral(B.getInt32(2)) &&
+           addLiteral(B.getInt32(1));
   case Op::vector_compress:
     return add(T) && add(mask()) && add(T);
   case Op::vector_extract_last_active:
@@ -366,10 +386,15 @@ bool Instance::planMemory(Op Base) {
   case Op::memset_inline:
     return addAddress(Bytes) && add(B.getInt8Ty()) && Finish(Length);
   case Op::memset_pattern: {
-    Type *Pattern = integer(8);
+    Type *Pattern = Other && !Other->isScalableTy() ? Other : integer(8);
     return Pattern && addAddress(ArrayType::get(Pattern, 3)) && add(Pattern) &&
            Finish({Role::UpTo, 3});
   }
+  case Op::vector_histogram_add:
+  case Op::vector_histogram_uadd_sat:
+  case Op::vector_histogram_umax:
+  case Op::vector_histogram_umin:
+    return planHistogram();
   default:
     break;
   }
@@ -396,6 +421,16 @@ bool Instance::planMemory(Op Base) {
   }
   addAddress(PerLane ? Element : T, PerLane);
   return Info.Kind == OpKind::Predicated || (add(mask()) && (Stores || add(T)));
+}
+
+/// Rules name the increment's type. The second type gives the number of lanes.
+bool Instance::planHistogram() {
+  if (!T->isIntegerTy() || !isa_and_nonnull<VectorType>(Other))
+    return false;
+  return add(Other->getWithNewType(B.getPtrTy()),
+             {Role::Address, 0, false, 0, T}) &&
+         add(T) && add(Other->getWithNewType(B.getInt1Ty())) &&
+         returns(B.getVoidTy());
 }
 
 bool Instance::planAtomic() {
@@ -461,8 +496,18 @@ bool Instance::planBase(Op Base) {
 }
 
 bool Instance::planPredicated() {
-  if (!Vector || O == Op::vp_load_ff || !planBase(Info.Base))
+  if (!Vector)
     return false;
+  if (O == Op::vp_load_ff) {
+    // Rules name the mask.
+    Type *Loaded = like(partner([](Type *) { return true; }));
+    if (!Element->isIntegerTy(1) || !Loaded)
+      return false;
+    addAddress(Loaded);
+    returns(StructType::get(Loaded, B.getInt32Ty()));
+  } else if (!planBase(Info.Base)) {
+    return false;
+  }
   if (Info.Base != Op::select)
     add(mask());
   return add(B.getInt32Ty(), upToLanes(0), O == Op::vp_splice ? 2 : 1);

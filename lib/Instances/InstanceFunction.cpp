@@ -9,6 +9,26 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::fuzz;
 
+Type *mvtkit::fuzz::choosePlainType(Type *Key,
+                                    function_ref<bool(Type *)> Fits) {
+  IRBuilder<> B(Key->getContext());
+  unsigned Twice = std::max(2 * Key->getScalarSizeInBits(), 2u);
+  Type *Candidates[] = {B.getInt32Ty(),
+                        B.getInt64Ty(),
+                        B.getInt16Ty(),
+                        B.getInt8Ty(),
+                        B.getIntNTy(std::min(Twice, 1u << 23)),
+                        B.getInt1Ty(),
+                        B.getFloatTy(),
+                        B.getDoubleTy(),
+                        B.getHalfTy(),
+                        Type::getFP128Ty(Key->getContext()),
+                        B.getPtrTy(),
+                        B.getPtrTy(1)};
+  Type **Found = find_if(Candidates, Fits);
+  return Found == std::end(Candidates) ? nullptr : *Found;
+}
+
 namespace {
 
 /// Takes its choices from the digits of a number, and makes each operand an
@@ -21,22 +41,7 @@ public:
     return std::exchange(Variant, Variant / Count) % Count;
   }
   Type *chooseType(function_ref<bool(Type *)> Fits) override {
-    IRBuilder<> B(Key->getContext());
-    unsigned Twice = std::max(2 * Key->getScalarSizeInBits(), 2u);
-    Type *Candidates[] = {B.getInt32Ty(),
-                          B.getInt64Ty(),
-                          B.getInt16Ty(),
-                          B.getInt8Ty(),
-                          B.getIntNTy(std::min(Twice, 1u << 23)),
-                          B.getInt1Ty(),
-                          B.getFloatTy(),
-                          B.getDoubleTy(),
-                          B.getHalfTy(),
-                          Type::getFP128Ty(Key->getContext()),
-                          B.getPtrTy(),
-                          B.getPtrTy(1)};
-    Type **Found = find_if(Candidates, Fits);
-    return Found == std::end(Candidates) ? nullptr : *Found;
+    return choosePlainType(Key, Fits);
   }
   Value *getOperand(Type *Ty, const Role &) override {
     return Arguments.emplace_back(std::make_unique<Argument>(Ty)).get();

@@ -34,6 +34,8 @@ class Machine:
     cflags: str = ""
     llc_flags: str = ""
     vscale: int = 0
+    # Types that only this machine has.
+    extra_types: str = ""
     # The source of the runner, if it is ours, and the libraries that it needs.
     simulator: Command = ()
     # How many operations to put in one program.
@@ -139,12 +141,14 @@ MACHINES = {
         [],
         cpu="i686",
         cflags="-march=i686",
+        extra_types="f80",
     ),
     "x86-64": Machine(
         "x86_64-unknown-linux-gnu",
         glibc("gcc libc6-dev", HOST_HEADERS, "/usr/lib/x86_64-linux-gnu", HOST_GCC),
         [],
         table="x86-64",
+        extra_types="f80",
     ),
     "aarch64-sve": Machine(
         "aarch64-unknown-linux-gnu",

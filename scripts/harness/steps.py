@@ -39,6 +39,11 @@ class Failure(Exception):
         located = re.search(r"error: .*in function '[^']*': ", self.message)
         return self.step in ("legalize", "clang") and self.status == 1 and bool(located)
 
+    def is_too_large(self) -> bool:
+        """Whether the program does not fit in the machine's memory."""
+        full = re.search("(not within|will not fit in) region", self.message)
+        return self.step == "link" and bool(full)
+
     def __str__(self) -> str:
         lines = self.message.splitlines()
         telling = re.compile("(?i)error|undefined|libbpf")

@@ -18,9 +18,13 @@ class Result:
     name: str
     ours: Failure | None = None
     stock: Failure | None = None
+    # Whether the evaluator could say what the case must give.
+    answered: bool = True
 
     def verdict(self) -> str:
         """The heading of the column in which this is counted."""
+        if not self.answered:
+            return "No answer"
         if not self.ours:
             return "Pass"
         if not self.stock:

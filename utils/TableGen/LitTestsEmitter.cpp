@@ -35,6 +35,32 @@ static std::string absolute(StringRef Path) {
   return Result.str().str();
 }
 
+static bool isGenerated(const Twine &Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return false;
+  auto File = MemoryBuffer::getFile(Path);
+  return File && fuzz::isGeneratedSuiteFile((*File)->getBuffer());
+}
+
+/// Exits if the file \p Name of a suite would replace something of the user's.
+static void checkReplaceable(StringRef Folder, StringRef Name) {
+  auto Refuse = [](const Twine &Path) {
+    exitOnError(createStringError("'" + Path +
+                                  "' was not written by -gen-lit-tests; move "
+                                  "it, or name another folder"));
+  };
+  SmallString<128> Path(Folder);
+  sys::path::append(Path, Name);
+  StringRef Parent = sys::path::parent_path(Path);
+  if (sys::fs::exists(Parent) && !sys::fs::is_directory(Parent))
+    Refuse(Parent);
+  // JSON has no comments, so the configuration that comes with it is its mark.
+  bool IsJSON = Name.ends_with(".json") && sys::fs::is_regular_file(Path);
+  if (sys::fs::exists(Path) &&
+      !isGenerated(IsJSON ? Folder + "/lit.cfg.py" : Twine(Path)))
+    Refuse(Path);
+}
+
 /// Removes the tests that an earlier table needed, and leaves the user's own.
 static void removeStaleTests(StringRef Folder, const StringSet<> &Written) {
   std::error_code Code;
@@ -47,8 +73,7 @@ static void removeStaleTests(StringRef Folder, const StringSet<> &Written) {
     if (It.level() != 1 || (Parent != "actions" && Parent != "programs") ||
         Written.contains(Path))
       continue;
-    auto File = MemoryBuffer::getFile(Path);
-    if (File && (*File)->getBuffer().starts_with(fuzz::LitSuiteMark))
+    if (Path.ends_with(".ll") && isGenerated(Path))
       Code = sys::fs::remove(Path);
   }
   if (Code)
@@ -81,8 +106,11 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
   Options.DataLayout = DataLayoutText;
   Options.VScale = VScale;
 
+  auto Files = exitOnError(generateLitSuite(T, Options));
+  for (const auto &[Name, Text] : Files)
+    checkReplaceable(Folder, Name);
   StringSet<> Written;
-  for (const auto &[Name, Text] : exitOnError(generateLitSuite(T, Options))) {
+  for (const auto &[Name, Text] : Files) {
     SmallString<128> Path(Folder);
     sys::path::append(Path, Name);
     StringRef Parent = sys::path::parent_path(Path);

@@ -66,6 +66,10 @@ public:
   virtual llvm::Value *getOperand(llvm::Type *Type, const Role &Use) = 0;
 };
 
+/// The most ordinary scalar type that \p Fits beside \p Key, or null.
+llvm::Type *choosePlainType(llvm::Type *Key,
+                            llvm::function_ref<bool(llvm::Type *)> Fits);
+
 /// Inserts \p O on \p Type, as createInstance() describes it, and returns its
 /// last instruction. If there is no such operation, returns null without asking
 /// for any operand.

@@ -24,9 +24,8 @@ struct LitSuiteOptions {
   unsigned VScale = 1;
 };
 
-/// The first line of each test in a suite.
-constexpr llvm::StringLiteral LitSuiteMark =
-    "; Written by mvt-tblgen -gen-lit-tests.\n";
+/// Whether \p Text is a test or the `lit.cfg.py` of a generated suite.
+bool isGeneratedSuiteFile(llvm::StringRef Text);
 
 /// Returns the text of each file of the suite, by its relative path.
 llvm::Expected<std::map<std::string, std::string>>
