@@ -6,11 +6,22 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::fuzz;
+
+static void useDefaultEnvironment(ConstrainedFPIntrinsic &Call) {
+  auto Set = [&, &C = Call.getContext()](unsigned FromEnd, StringRef Text) {
+    Call.setArgOperand(Call.arg_size() - FromEnd,
+                       MetadataAsValue::get(C, MDString::get(C, Text)));
+  };
+  Set(1, "fpexcept.ignore");
+  if (Intrinsic::hasConstrainedFPRoundingModeOperand(Call.getIntrinsicID()))
+    Set(2, "round.tonearest");
+}
 
 void Specimen::finish(Function &Draft) const {
   for (Instruction &I : make_early_inc_range(instructions(Draft))) {
@@ -27,6 +38,9 @@ void Specimen::finish(Function &Draft) const {
       }
       Swap->replaceAllUsesWith(Result);
       Swap->eraseFromParent();
+    } else if (auto *Call = dyn_cast<ConstrainedFPIntrinsic>(&I)) {
+      if (!IsStrict)
+        useDefaultEnvironment(*Call);
     } else if (IsAtomic || I.getOpcode() != getInfo(Operation).Opcode) {
       continue;
     } else if (auto *Load = dyn_cast<LoadInst>(&I)) {

@@ -39,6 +39,11 @@ class Failure(Exception):
         located = re.search(r"error: .*in function '[^']*': ", self.message)
         return self.step in ("legalize", "clang") and self.status == 1 and bool(located)
 
+    def is_emulator_fault(self) -> bool:
+        """Whether QEMU broke, as 7.2 does on RISC-V's `vfcvt.rtz`."""
+        own = re.search(r"(?m)^qemu-\w+: \S+\.c:\d+: \w+: Assertion", self.message)
+        return self.step == "run" and bool(own)
+
     def is_too_large(self) -> bool:
         """Whether the program does not fit in the machine's memory."""
         full = re.search("(not within|will not fit in) region", self.message)

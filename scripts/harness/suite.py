@@ -23,8 +23,8 @@ class Result:
 
     def verdict(self) -> str:
         """The heading of the column in which this is counted."""
-        if not self.answered:
-            return "No answer"
+        if not self.answered or (self.ours and self.ours.is_emulator_fault()):
+            return "No verdict"
         if not self.ours:
             return "Pass"
         if not self.stock:

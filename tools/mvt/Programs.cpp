@@ -37,6 +37,9 @@ static cl::opt<bool>
 static cl::opt<unsigned>
     AddressSpace("address-space", cl::sub(Sub), cl::value_desc("N"),
                  cl::desc("Where the parameters of those functions point"));
+static cl::opt<bool> Strict("strict", cl::sub(Sub),
+                            cl::desc("Give constrained operations a dynamic "
+                                     "rounding mode and strict exceptions"));
 static cl::opt<bool> List("list", cl::sub(Sub),
                           cl::desc("Print the names of the cases that exist"));
 static cl::opt<std::string> Output("o", cl::sub(Sub), cl::init("-"),
@@ -87,6 +90,8 @@ static Expected<std::vector<Specimen>> chooseSpecimens() {
       append_range(Chosen, *Found);
     }
   }
+  for (Specimen &S : Chosen)
+    S.IsStrict = Strict;
   return Chosen;
 }
 

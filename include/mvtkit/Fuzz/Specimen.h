@@ -18,6 +18,9 @@ struct Specimen {
   VT Type, Other;
   /// Whether a `load` or `store` is atomic. Else it is volatile.
   bool IsAtomic = false;
+  /// Whether a constrained form keeps a dynamic rounding mode and strict
+  /// exceptions. Else it has the default environment.
+  bool IsStrict = false;
 
   /// The operation to build, of which finish() then makes this specimen.
   Op getDraftOperation() const {
