@@ -67,7 +67,7 @@ static std::vector<FloatPlace> findFloats(const Case &C, unsigned Opcode) {
   const DataLayout &DL = C.Program->getDataLayout();
   std::vector<FloatPlace> Places;
   for (Instruction &I : instructions(*C.getEntry())) {
-    if (I.getOpcode() != Opcode)
+    if (I.getOpcode() != Opcode || !getLoadStoreType(&I)->isFPOrFPVectorTy())
       continue;
     Type *Ty = getLoadStoreType(&I);
     const Value *Address = getLoadStorePointerOperand(&I);
@@ -85,7 +85,7 @@ static std::vector<FloatPlace> findFloats(const Case &C, unsigned Opcode) {
 /// The evaluator knows a transcendental function only in `double`, and small
 /// libraries reduce large arguments roughly. So the operands become multiples
 /// of 1/32 from -4 to 4, most of them within every function's domain.
-static void tameOperands(Case &C, Random &Rng) {
+static void tameOperands(Case &C, Random Rng) {
   for (const FloatPlace &Place : findFloats(C, Instruction::Load)) {
     for (Input &In : C.Inputs) {
       int Steps = Rng.oneIn(2) ? Rng.between(1, 31) : Rng.between(-127, 127);
@@ -111,6 +111,16 @@ static void allowInaccuracy(Expectation &Run, const FloatPlace &Place) {
   Place.write(Run.Mask, Mask);
 }
 
+/// Opens the fraction of a NaN that arithmetic made, whose sign is open.
+static void allowAnyNaN(Expectation &Run, const FloatPlace &Place) {
+  APInt Mask = Place.read(Run.Mask);
+  if (Mask.isNegative() ||
+      !APFloat(*Place.Format, Place.read(Run.After)).isNaN())
+    return;
+  Mask.clearLowBits(APFloat::semanticsPrecision(*Place.Format) - 1);
+  Place.write(Run.Mask, Mask);
+}
+
 static std::optional<Case> generate(LLVMContext &Context, const Target &T,
                                     const GeneratorOptions &Options,
                                     const Specimen &S, Op O, uint64_t Seed) {
@@ -122,18 +132,16 @@ static std::optional<Case> generate(LLVMContext &Context, const Target &T,
   return C;
 }
 
-std::optional<CheckedCase> mvtkit::fuzz::createCheckedCase(LLVMContext &Context,
-                                                           const Target &T,
-                                                           const Specimen &S,
-                                                           StringRef Layout,
-                                                           unsigned VScale) {
+std::optional<CheckedCase>
+mvtkit::fuzz::createCheckedCase(LLVMContext &Context, const Target &T,
+                                const Specimen &S, const CheckOptions &For) {
   if (!S.Type.isValid())
     return std::nullopt;
   GeneratorOptions Options;
   // With scalable vectors among the kinds, vscale would be left to chance.
   Options.Kinds &= ~(1 << ScalableVectors);
-  Options.DataLayout = Layout;
-  Options.VScale = VScale;
+  Options.DataLayout = For.DataLayout;
+  Options.VScale = For.VScale;
   Options.NumInputs = InputsTried;
   uint64_t Seed = xxh3_64bits(S.Name);
 
@@ -147,12 +155,10 @@ std::optional<CheckedCase> mvtkit::fuzz::createCheckedCase(LLVMContext &Context,
   std::optional<Case> Model = generate(Context, T, Options, S, Base, Seed);
   assert(Model && Model->Inputs[0].Memory == Tested->Inputs[0].Memory);
 
-  std::vector<FloatPlace> Inexact;
-  if (getInfo(Base).Kind == OpKind::Transcendental) {
-    Random Rng(Seed);
-    tameOperands(*Model, Rng);
-    Inexact = findFloats(*Model, Instruction::Store);
-  }
+  bool IsInexact = getInfo(Base).Kind == OpKind::Transcendental;
+  if (IsInexact)
+    tameOperands(*Model, Random(Seed));
+  std::vector<FloatPlace> Results = findFloats(*Model, Instruction::Store);
   std::optional<CheckedCase> C = evaluate(std::move(*Model));
   if (!C)
     return std::nullopt;
@@ -166,8 +172,13 @@ std::optional<CheckedCase> mvtkit::fuzz::createCheckedCase(LLVMContext &Context,
   size_t Kept =
       std::clamp(BytesKept / C->Runs[0].Before.size(), FewestKept, MostKept);
   C->Runs.resize(std::min(Kept, C->Runs.size()));
-  for (Expectation &Run : C->Runs)
-    for (const FloatPlace &Place : Inexact)
-      allowInaccuracy(Run, Place);
+  for (Expectation &Run : C->Runs) {
+    for (const FloatPlace &Place : Results) {
+      if (For.AnyNaN)
+        allowAnyNaN(Run, Place);
+      if (IsInexact)
+        allowInaccuracy(Run, Place);
+    }
+  }
   return C;
 }

@@ -34,6 +34,8 @@ class Machine:
     cflags: str = ""
     llc_flags: str = ""
     vscale: int = 0
+    # For `mvt programs`.
+    program_flags: str = ""
     # Types that only this machine has.
     extra_types: str = ""
     # The source of the runner, if it is ours, and the libraries that it needs.
@@ -128,6 +130,8 @@ MACHINES = {
         cpu="mips32r2",
         cflags="-march=mips32r2",
         llc_flags="-relocation-model=pic",
+        # A quiet NaN has its top fraction bit clear.
+        program_flags="--any-nan",
     ),
     "powerpc": Machine(
         "powerpc-unknown-linux-gnu",

@@ -21,6 +21,7 @@ def judge(
     machine = tools.machine
     flags = ["--target", tools.table, "--mtriple", machine.triple]
     flags += ["--vscale", str(machine.vscale or 1), *["--strict"] * strict]
+    flags += machine.program_flags.split()
     cases = tuple(programs(flags, ["--list"], batch).decode().split())
     results = [Result(case, answered=False) for case in batch if case not in cases]
 

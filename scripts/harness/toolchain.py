@@ -61,6 +61,8 @@ class Toolchain:
             text = step("table", [TBLGEN, "-gen-json", self.table])
             path = cached(f"tools/{digest(text)}.json", lambda p: p.write_bytes(text))
             self.table = str(path)
+        # A table that cannot be read is no verdict on any case.
+        step("table", [MVT, "check", "--target", self.table, "-"], b"; Empty.\n")
 
         self.last = list(libraries.last)
         if libraries.runtime:

@@ -40,6 +40,9 @@ static cl::opt<unsigned>
 static cl::opt<bool> Strict("strict", cl::sub(Sub),
                             cl::desc("Give constrained operations a dynamic "
                                      "rounding mode and strict exceptions"));
+static cl::opt<bool>
+    AnyNaN("any-nan", cl::sub(Sub),
+           cl::desc("Accept any fraction in a NaN that arithmetic makes"));
 static cl::opt<bool> List("list", cl::sub(Sub),
                           cl::desc("Print the names of the cases that exist"));
 static cl::opt<std::string> Output("o", cl::sub(Sub), cl::init("-"),
@@ -142,7 +145,7 @@ static Expected<int> run() {
   auto Add = [&](const Specimen &S) -> bool {
     if (CompileOnly)
       return createMemoryFunction(Functions, S, AddressSpace);
-    auto C = createCheckedCase(Context, *T, S, *Layout, VScale);
+    auto C = createCheckedCase(Context, *T, S, {*Layout, VScale, AnyNaN});
     if (C && !List)
       Program.add(std::move(*C), S.Name);
     return C.has_value();

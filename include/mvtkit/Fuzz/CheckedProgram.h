@@ -26,12 +26,20 @@ struct CheckedCase {
 /// the program takes no buffer or too large a one.
 std::optional<CheckedCase> evaluate(Case C);
 
+/// What the answers depend on, of the machine that runs a program.
+struct CheckOptions {
+  /// For a table that has none.
+  std::string DataLayout;
+  /// For a table with scalable registers.
+  unsigned VScale = 1;
+  /// Leave a NaN's fraction open, for hardware whose quiet bit is inverted.
+  bool AnyNaN = false;
+};
+
 /// \p S on awkward values for \p T, if the evaluator can say what it gives.
-/// \p Layout serves a table that has none.
 std::optional<CheckedCase> createCheckedCase(llvm::LLVMContext &Context,
                                              const Target &T, const Specimen &S,
-                                             llvm::StringRef Layout,
-                                             unsigned VScale);
+                                             const CheckOptions &For);
 
 /// Prints comments above functions.
 struct FunctionComments : llvm::AssemblyAnnotationWriter {
