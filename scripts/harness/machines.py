@@ -102,7 +102,7 @@ MACHINES = {
         Libraries(
             "wasi-libc libclang-rt-22-dev-wasm32",
             ["/usr/include/wasm32-wasi"],
-            [LLVM / "wasm-ld", "--threads=1", "-z", "stack-size=8388608"]
+            [f"{LLVM}/wasm-ld", "--threads=1", "-z", "stack-size=8388608"]
             + [f"{WASI_LIBC}/crt1-command.o"],
             [f"{WASI_LIBC}/libc-printscan-long-double.a", f"{WASI_LIBC}/libc.a"]
             + [LLVM.parent / "lib/clang/22/lib/wasi/libclang_rt.builtins-wasm32.a"],
