@@ -1,15 +1,6 @@
-// Runs the one function that WORK names: a short loop on 64-bit integers, in
-// which a single instruction more or less shows.
-#include "common.h"
-
-typedef unsigned long long U64;
-
-enum { Count = 256, Rounds = 20 };
-static union {
-  unsigned char Bytes[8 * Count];
-  unsigned Words[2 * Count];
-  U64 Longs[Count];
-} Data;
+// Short loops on 64-bit integers, in which a single instruction more or less
+// shows.
+#include "kernel.h"
 
 static U64 fnv(U64 Hash) {
   for (int I = 0; I != sizeof Data; ++I)
@@ -63,13 +54,4 @@ static U64 sha512(U64 A) {
     H = G, G = F, F = E, E = D + T, D = C, C = B, B = A, A = T + U;
   }
   return A ^ E;
-}
-
-int main(void) {
-  fill(&Data, sizeof Data);
-  U64 (*volatile Work)(U64) = WORK;
-  U64 State = 1;
-  for (int Round = 0; Round != Rounds; ++Round)
-    State = Work(State);
-  digest(&State, sizeof State);
 }

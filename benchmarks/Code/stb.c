@@ -16,6 +16,9 @@
 #define STB_IMAGE_WRITE_STATIC
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_STATIC
+#ifdef __mips__
+#define STB_SPRINTF_NOUNALIGNED
+#endif
 #include <stb/stb_dxt.h>
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>

@@ -11,19 +11,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Linux numbers its system calls alike on AArch64 and RISC-V.
+// How Linux is called: the numbers, the instruction, the registers for the
+// number and three arguments, and those that the kernel may change.
+#if defined(__riscv)
 enum { SysWrite = 64, SysExit = 93 };
+#define CONVENTION(Use) Use("ecall", "a7", "a0", "a1", "a2", "memory")
+#elif defined(__aarch64__)
+enum { SysWrite = 64, SysExit = 93 };
+#define CONVENTION(Use) Use("svc 0", "x8", "x0", "x1", "x2", "memory")
+#elif defined(__arm__)
+enum { SysWrite = 4, SysExit = 1 };
+#define CONVENTION(Use) Use("svc 0", "r7", "r0", "r1", "r2", "memory")
+#elif defined(__mips__)
+enum { SysWrite = 4004, SysExit = 4001 };
+#define CONVENTION(Use)                                                        \
+  Use("syscall", "$2", "$4", "$5", "$6", "memory", "$1", "$3", "$7", "$8",     \
+      "$9", "$10", "$11", "$12", "$13", "$14", "$15", "$24", "$25", "hi",      \
+      "lo")
+#elif defined(__powerpc__)
+enum { SysWrite = 4, SysExit = 1 };
+#define CONVENTION(Use)                                                        \
+  Use("sc", "r0", "r3", "r4", "r5", "memory", "r6", "r7", "r8", "r9", "r10",   \
+      "r11", "r12", "cr0", "ctr", "xer")
+#endif
 
 static void systemCall(long Number, long A, const void *B, long C) {
-#ifdef __riscv
-  register long RN __asm__("a7") = Number, RA __asm__("a0") = A,
-                   RB __asm__("a1") = (long)B, RC __asm__("a2") = C;
-  __asm__ volatile("ecall" : "+r"(RA) : "r"(RN), "r"(RB), "r"(RC) : "memory");
-#else
-  register long RN __asm__("x8") = Number, RA __asm__("x0") = A,
-                   RB __asm__("x1") = (long)B, RC __asm__("x2") = C;
-  __asm__ volatile("svc 0" : "+r"(RA) : "r"(RN), "r"(RB), "r"(RC) : "memory");
-#endif
+#define CALL(Instruction, ForNumber, ForA, ForB, ForC, ...)                    \
+  register long RN __asm__(ForNumber) = Number, RA __asm__(ForA) = A,          \
+                   RB __asm__(ForB) = (long)B, RC __asm__(ForC) = C;           \
+  __asm__ volatile(Instruction                                                 \
+                   : "+r"(RN), "+r"(RA), "+r"(RB), "+r"(RC)::__VA_ARGS__)
+  CONVENTION(CALL);
 }
 
 static char Line[256];
@@ -41,6 +59,12 @@ void exit(int Status) {
 }
 
 void abort(void) { exit(134); }
+
+#ifdef __arm__
+// libgcc's division refers to these, for a zero divisor and for unwinding.
+int raise(int Signal) { exit(128 + Signal); }
+void __aeabi_unwind_cpp_pr0(void) { abort(); }
+#endif
 
 int main(int, char **);
 
