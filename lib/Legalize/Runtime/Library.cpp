@@ -134,5 +134,12 @@ Val lowering::callRoutine(const Callee &Routine, ArrayRef<CArgument> Args,
     Target = Fn;
   }
   Val V = Sig.call(B, Target, Passed, Attrs, Routine.Convention);
-  return Routine.IsPaired ? V : bitcast(V, Result);
+  if (Routine.IsPaired)
+    return V;
+  if (!Returned.isVector() || !Result.isLeaf())
+    return bitcast(V, Result);
+  // Joining lanes in a register takes a shift, which may be this very routine.
+  Access Slot = temporary(Result);
+  store(V, Slot);
+  return load(Result, Slot);
 }

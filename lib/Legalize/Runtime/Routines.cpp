@@ -140,7 +140,8 @@ Callee Routines::describe(Op O, VT Type, VT From) const {
   RTLIB::Libcall Call = getLibcall(O, Type, From);
   bool IsListed = Soft.isAvailable(RTLIB::impl_fmod) && !P.HasStandardNames;
   // Where double is float, LLVM knows that of only two functions.
-  if (!IsListed || (Info.InCLibrary && P.Double == VT::f32))
+  if (!IsListed || (Info.InCLibrary && P.Double == VT::f32 &&
+                    C.StandardName == Info.LibCall))
     return C;
   if (Call == RTLIB::UNKNOWN_LIBCALL)
     return From.isValid() ? Callee() : C;
