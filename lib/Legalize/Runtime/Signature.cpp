@@ -339,9 +339,6 @@ Val Signature::call(Builder &B, Value *Callee, ArrayRef<Val> Args,
   Call->setAttributes(lower(Attrs, Args.size()));
   if (B.function().hasFnAttribute(Attribute::StrictFP))
     Call->addFnAttr(Attribute::StrictFP);
-  Call->setTailCall(!B.Funclet && none_of(Values, [](Value *V) {
-    return V->getType()->isPtrOrPtrVectorTy();
-  }));
   locateNowhere(*Call);
   return receiveResult(B, *Call, Attrs);
 }

@@ -176,7 +176,7 @@ def compare(triple: str, table: str) -> tuple[collections.Counter[str], list[str
     cases = make_cases()
     stock = compile_all(triple, cases, None)
     calling = {n: ir for n, ir in cases.items() if find_calls(stock.get(n, []))}
-    ours = {}
+    ours: dict[str, list[str]] = {}
     for feature in "ints", "floats", "casts":
         some = {name: ir for name, ir in calling.items() if kind(name) == feature}
         ours |= compile_all(triple, some, ["--target", table, f"--features=+{feature}"])
