@@ -271,9 +271,11 @@ static Val chooseOrdered(const FloatRequest &R) {
         Y);
     if (R.Flags.noSignedZeros())
       return Chosen;
-    Val Same = compare(Op::fcmp_oeq, X, Y), Bits = validBitsOf(X);
-    Bits = binary(Least ? Op::or_ : Op::and_, Bits, validBitsOf(Y));
-    return select(Same, bitcast(Bits, S), Chosen);
+    // Of two that are equal, the sign of one decides. Their other bits may
+    // differ too, where subnormals count as zero.
+    Val Same = compare(Op::fcmp_oeq, X, Y), Negative = slt(bitsOf(X), 0);
+    return select(Same, Least ? select(Negative, X, Y) : select(Negative, Y, X),
+                  Chosen);
   }
   auto Rank = [](Val V) {
     Val Bits = validBitsOf(V);

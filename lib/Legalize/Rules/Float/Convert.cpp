@@ -191,17 +191,25 @@ static Val lowerDirectedTruncate(const FloatRequest &R) {
       select(compare(Op::fcmp_ogt, Back, Size), Neighbour(Bits, -1), Bits);
   Val Outer =
       select(compare(Op::fcmp_olt, Back, Size), Neighbour(Bits, 1), Bits);
+  // Where subnormals are flushed, the neighbour of a zero is not the answer.
+  auto Finish = [&](Val B) {
+    DenormalMode Tiny =
+        To.B.function().getDenormalMode(To.Type.getFltSemantics());
+    return Tiny.inputsAreZero() || Tiny.outputsAreZero()
+               ? unary(Op::canonicalize, bitcast(B, To))
+               : bitcast(B, To);
+  };
   switch (Mode) {
   case RoundingMode::TowardZero:
-    return bitcast(Inner, To);
+    return Finish(Inner);
   case RoundingMode::TowardPositive:
-    return bitcast(select(slt(Bits, 0), Inner, Outer), To);
+    return Finish(select(slt(Bits, 0), Inner, Outer));
   case RoundingMode::TowardNegative:
-    return bitcast(select(slt(Bits, 0), Outer, Inner), To);
+    return Finish(select(slt(Bits, 0), Outer, Inner));
   default:
     Val Above = binary(Op::fsub, SizeOf(Outer), Size);
     Val Tie = compare(Op::fcmp_oeq, Above, binary(Op::fsub, Size, Back));
-    return bitcast(select(Tie, Outer, Bits), To);
+    return Finish(select(Tie, Outer, Bits));
   }
 }
 

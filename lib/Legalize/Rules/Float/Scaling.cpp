@@ -129,6 +129,7 @@ Val lowering::saturate(Val N, unsigned Bits) {
 
 /// Multiplies by three powers of two. Going down, the first two stop P bits
 /// short of the subnormals, so that only the last step that matters rounds.
+/// Going up, the first goes furthest, or else a subnormal could be flushed.
 static Val scale(Val X, Val N) {
   const Shape &S = X.shape();
   Format F = formatOf(S);
@@ -138,9 +139,9 @@ static Val scale(Val X, Val N) {
   };
   auto Constant = [&](int Value) { return S.B.constant(N.shape(), Value); };
   for (int I = 0; I != 2; ++I) {
+    Val Up = binary(Op::smax, binary(Op::smin, N, F.Bias), 0);
     Val Step =
-        select(slt(N, 1 - F.Bias), Constant(1 - F.Bias + F.Precision), 0);
-    Step = select(compare(Op::icmp_sgt, N, F.Bias), Constant(F.Bias), Step);
+        select(slt(N, 1 - F.Bias), Constant(1 - F.Bias + F.Precision), Up);
     Multiply(Step);
     N = N - Step;
   }

@@ -241,11 +241,13 @@ Val lowering::divide(Op O, Val A, Val B) {
     Op Quotient = isSigned(O) ? Op::sdiv : Op::udiv;
     if (Remainder && Build.can(Quotient, S)) {
       A = pin(A);
+      B = pin(B);
       return A - binary(Quotient, A, B) * B;
     }
     if (isSigned(O) && Build.can(Op::udiv, S))
-      return divideMagnitudes(
-          O, pin(A), B, [&](Val X, Val Y) { return binary(Unsigned, X, Y); });
+      return divideMagnitudes(O, pin(A), pin(B), [&](Val X, Val Y) {
+        return binary(Unsigned, X, Y);
+      });
   }
   if (S.isVector())
     return byLanes(O, {A, B}, S);

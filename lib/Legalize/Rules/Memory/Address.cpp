@@ -73,10 +73,10 @@ Val lowering::advance(Val Pointer, Val Count, uint64_t Stride,
     Count = resize(Count, Full);
   const Shape &Limb = Count.shape().limb();
   if (Count.shape().K <= Shape::Limbs && Count.significantBits() <= Limb.Bits &&
-      B.Rules.allowsStride(Limb.Type, Stride) && Stride >> MaxStrideLog2 == 0) {
+      Stride >> MaxStrideLog2 == 0) {
     // A condition is no index to a backend.
     const Shape &Register = Limb.isCondition() ? Limb.withBits(2).limb() : Limb;
-    if (Register.isLeaf())
+    if (Register.isLeaf() && B.Rules.allowsStride(Register.Type, Stride))
       return emitGEP(Pointer, sext(Count, Register).value(), Stride, Flags);
   }
 

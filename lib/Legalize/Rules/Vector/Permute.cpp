@@ -177,9 +177,14 @@ static Val dependenceMask(ArrayRef<Val> Args, bool Reads, const Shape &Result) {
   Val Distance = pin(B.op(Op::ptrtoint, Args[1], Address) - First);
   if (Reads)
     Distance = B.op(Op::abs, {Distance, B.constant(B.integer(1), 0)});
-  Val Safe = binary(Op::sdiv, Distance, Args[2].constant()->getSExtValue());
+  // A lane is safe if it starts before the distance, so 5 bytes are 2 lanes of
+  // 4 bytes each.
+  uint64_t Size = Args[2].constant()->getLimitedValue(maxUIntN(Address.Bits));
+  if (!Size)
+    return B.constant(Result, -1);
+  Val Safe = binary(Op::udiv, Distance - 1, int64_t(Size)) + 1;
   return firstLanes(Result,
-                    select(slt(Safe, 1), B.constant(Address, -1), Safe));
+                    select(slt(Distance, 1), B.constant(Address, -1), Safe));
 }
 
 Val lowering::vectorOp(Op O, ArrayRef<Val> Args, const Shape &Result) {

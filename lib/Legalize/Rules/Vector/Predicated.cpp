@@ -70,7 +70,7 @@ Val lowering::lowerPredicated(Op O, CallBase &Instr, ArrayRef<Val> Operands,
     return lowerSplice(Args, Result);
   // Reading only the first lane is always allowed.
   if (O == Op::vp_load_ff)
-    Args.back() = binary(Op::umin, Args.back(), 1);
+    Args.back() = pin(binary(Op::umin, Args.back(), 1));
   Val Length = Args.back();
   auto Active = [&](Val Mask) {
     return select(firstLanes(Mask.shape(), Length), Mask, 0);
@@ -101,6 +101,7 @@ Val lowering::lowerPredicated(Op O, CallBase &Instr, ArrayRef<Val> Operands,
     });
   }
   if (O == Op::vp_cttz_elts) {
+    Length = pin(Length);
     Val Lanes = select(Active(Mask), Args[0], 0);
     return countTrailingZeroLanes(Lanes, zext(Length, B.index()), Result);
   }
