@@ -12,6 +12,9 @@ using namespace mvtkit;
 
 /// Values of more parts than these live in memory and are worked on by loops.
 constexpr uint64_t MaxLimbs = 64, MaxVectorParts = 128, MaxFields = 64;
+/// The limit for scalable registers whose lanes only a loop through a slot can
+/// reach.
+constexpr uint64_t MaxSealedParts = 4;
 
 static Fault faultUnless(bool Allowed, Fault F = Fault::Operation) {
   return Allowed ? Fault::None : F;
@@ -67,6 +70,23 @@ Legality::Class Legality::computeClass(Type *Ty) const {
   return {Ty, Type, T.getRegisterIndex(Type), T.getLayout(Type).isLegal()};
 }
 
+/// Whether the vector registers of \p L are filled and emptied a piece at a
+/// time, and have too many pieces to write out code for each.
+static bool hasTooManyPieces(const Legality &Rules, VT Type, const Layout &L) {
+  uint64_t Pieces = 0;
+  for (const Layout::Run &R : L.Runs) {
+    if (!R.Part.isVector() || R.Part.isPointer())
+      continue;
+    bool Sealed = !Rules.allows(Op::extractelement, R.Part);
+    if (Sealed && R.Part.isScalableVector() && L.NumParts > MaxSealedParts)
+      return true;
+    if (Sealed || R.Limbs > 1 || !isPowerOf2_64(Type.getScalarSizeInBits()) ||
+        !isPowerOf2_64(R.Part.getScalarSizeInBits()))
+      Pieces += uint64_t(R.Count) * R.Limbs * R.Part.getVectorMinNumElements();
+  }
+  return Pieces > MaxVectorParts && L.NumParts > 1;
+}
+
 bool Legality::livesInMemory(VT Type) const {
   if (!Type.isInteger() && !Type.isFloatingPoint() && !Type.isPointer())
     return false;
@@ -74,7 +94,8 @@ bool Legality::livesInMemory(VT Type) const {
   return L.Runs.empty() || L.NumParts > MaxVectorParts ||
          (Type.isVector() && livesInMemory(Type.getScalarType())) ||
          any_of(L.Runs,
-                [](const Layout::Run &R) { return R.Limbs > MaxLimbs; });
+                [](const Layout::Run &R) { return R.Limbs > MaxLimbs; }) ||
+         hasTooManyPieces(*this, Type, L);
 }
 
 /// The fields at all levels of \p Ty, counting no further than the limit.

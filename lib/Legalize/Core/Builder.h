@@ -188,6 +188,18 @@ public:
   void rejoin();
   /// @}
 
+  /// \name Attempts
+  /// @{
+  /// Returns what \p Build makes, if that is of moderate length and takes
+  /// vectors apart into at most \p MaxLanes lanes in all. Otherwise takes its
+  /// code back and returns null. Attempts do not nest.
+  Val attempt(uint64_t MaxLanes, llvm::function_ref<Val()> Build);
+  bool isAttempting() const { return Allowance.has_value(); }
+  /// Counts \p Lanes against the attempt, if there is one. Returns whether it
+  /// has failed, so that any dummy will do for a result.
+  bool overspends(unsigned Lanes = 0);
+  /// @}
+
   /// \name Stack slots
   /// @{
   /// A slot of \p Bytes. It is free again once no kept handle refers to it.
@@ -217,8 +229,11 @@ private:
   void layOut(Shape &S);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   Val lower(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  Val lowerLaneWise(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
   void open();
+  /// Takes back the instructions in Created from \p First on.
+  void rollBack(size_t First);
   void branch(Val Condition, llvm::BasicBlock *True, llvm::BasicBlock *False);
 
   TypeMap Types;
@@ -241,9 +256,18 @@ private:
   llvm::BasicBlock *LastRest = nullptr;
   unsigned Epoch = 0, Depth = 0;
   bool Failed = false;
+  struct Limits {
+    size_t Instructions;
+    int64_t Lanes;
+  };
+  /// During an attempt, the most that Created may hold, and the lanes left.
+  std::optional<Limits> Allowance;
 
   llvm::DenseMap<llvm::Value *, int> SlotReferences;
-  llvm::DenseMap<llvm::Type *, llvm::SmallVector<llvm::AllocaInst *>> FreeSlots;
+  /// Slots by their class of size. Those for staging never hold a value beyond
+  /// detachPhis().
+  using SlotPool = llvm::DenseMap<int, llvm::SmallVector<llvm::AllocaInst *>>;
+  SlotPool FreeSlots, StagingSlots;
   llvm::SmallVector<llvm::AllocaInst *> UnsettledSlots;
 };
 

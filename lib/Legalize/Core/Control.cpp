@@ -106,13 +106,36 @@ static Val copySlots(Val V) {
   return V.isLeaf() ? V : V.builder().compose(V.shape(), Members);
 }
 
+/// Slots within a factor of two in size stand in for one another.
+static int sizeClass(TypeSize Bytes) {
+  int Class = Log2_64_Ceil(Bytes.getKnownMinValue());
+  return Bytes.isScalable() ? -Class : Class;
+}
+
+static TypeSize sizeOf(const AllocaInst &Slot) {
+  return Slot.getDataLayout().getTypeStoreSize(Slot.getAllocatedType());
+}
+
 void Builder::detachPhis(MutableArrayRef<Val> Phis) {
+  auto Large =
+      make_filter_range(Phis, [](Val V) { return V.shape().hasSlots(); });
+  if (Large.empty())
+    return;
   // A phi of pointers picks the slot. It is written again on the next trip, so
-  // copy it; and twice, since one phi may pick the slot of another.
-  for (unsigned Round = 0; Round != 2; ++Round)
-    for (Val &Phi : Phis)
-      if (Phi.shape().hasSlots())
-        Phi = copySlots(Phi);
+  // copy it. But any slot of a value may be one that some phi picks, so the
+  // copies go by way of slots that serve nothing else.
+  size_t Before = UnsettledSlots.size();
+  std::swap(FreeSlots, StagingSlots);
+  for (Val &Phi : Large)
+    Phi = copySlots(Phi);
+  std::swap(FreeSlots, StagingSlots);
+  while (UnsettledSlots.size() != Before) {
+    AllocaInst *Slot = UnsettledSlots.pop_back_val();
+    SlotReferences.erase(Slot);
+    StagingSlots[sizeClass(sizeOf(*Slot))].push_back(Slot);
+  }
+  for (Val &Phi : Large)
+    Phi = copySlots(Phi);
 }
 
 namespace {
@@ -228,8 +251,11 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
           ? ScalableVectorType::get(Byte, PowerOf2Ceil(alignTo(Size, 16)))
           : static_cast<Type *>(ArrayType::get(Byte, Size));
   AllocaInst *Slot;
-  if (auto &Free = FreeSlots[IR]; !Free.empty()) {
+  TypeSize Needed = DL.getTypeStoreSize(IR);
+  if (auto &Free = FreeSlots[sizeClass(Needed)]; !Free.empty()) {
     Slot = Free.pop_back_val();
+    if (TypeSize::isKnownLT(sizeOf(*Slot), Needed))
+      Slot->setAllocatedType(IR);
     Slot->setAlignment(std::max(Slot->getAlign(), Alignment));
   } else {
     BasicBlock &Entry = F->getEntryBlock();
@@ -265,7 +291,7 @@ void Builder::settleSlots(bool Free) {
       continue;
     SlotReferences.erase(It);
     if (Free)
-      FreeSlots[Slot->getAllocatedType()].push_back(Slot);
+      FreeSlots[sizeClass(sizeOf(*Slot))].push_back(Slot);
   }
   UnsettledSlots.clear();
 }

@@ -326,6 +326,7 @@ void Builder::endFunction() {
   Nodes.Reset();
   SlotReferences.clear();
   FreeSlots.clear();
+  StagingSlots.clear();
   UnsettledSlots.clear();
 }
 

@@ -117,9 +117,9 @@ static Val insertField(Val V, ArrayRef<unsigned> Path, Val Field,
 Val Walk::lowerInsertValue(InsertValueInst &Insert) {
   Value *Whole = Insert.getAggregateOperand();
   Val V = get(Whole);
-  return insertField(
-      V, Insert.getIndices(), get(Insert.getInsertedValueOperand()),
-      Whole->hasOneUse() && UsesLeft.contains(Whole) && B.ownsSlot(V));
+  return insertField(V, Insert.getIndices(),
+                     get(Insert.getInsertedValueOperand()),
+                     Live.endsAtItsOnlyUse(Whole) && B.ownsSlot(V));
 }
 
 /// The address with some bits cleared, which keeps its provenance.

@@ -18,7 +18,7 @@ using namespace mvtkit::lowering;
 
 Walk::Walk(ModuleLegalizer &Owner, const Job &J)
     : Owner(Owner), J(J), F(*J.Fn), B(*J.B),
-      Attrs((J.Former ? *J.Former : F).getAttributes()) {}
+      Attrs((J.Former ? *J.Former : F).getAttributes()), Live(B) {}
 
 bool Walk::needsWork() {
   Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
@@ -50,7 +50,8 @@ void Walk::collect() {
     Colors = colorEHFunclets(F);
 
   Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
-  for (BasicBlock *BB : reverse(Order)) {
+  std::reverse(Order.begin(), Order.end());
+  for (BasicBlock *BB : Order) {
     FuncletPadInst *Pad = nullptr;
     if (auto It = Colors.find(BB); It != Colors.end())
       Pad = dyn_cast<FuncletPadInst>(It->second.front()->getFirstNonPHIIt());
@@ -62,6 +63,7 @@ void Walk::collect() {
           Funclets[&I] = Pad;
       }
   }
+  Live.plan(Order, Illegal);
   Values.reserve(Illegal.size() + F.arg_size());
   Replaced.reserve(Illegal.size());
 }
@@ -188,14 +190,6 @@ void Walk::receiveArguments() {
   B.settleSlots(/*Free=*/false);
 }
 
-void Walk::trackSlots(Instruction &I, Val Result, bool IsLocal) {
-  if (!Result || !Result.shape().hasSlots() || (IsLocal && I.use_empty()))
-    return;
-  B.referToSlots(Result, 1);
-  if (IsLocal)
-    UsesLeft[&I] = I.getNumUses();
-}
-
 /// What only moves lanes may be built from selects on other values, for which
 /// its fast-math flags need not hold.
 static FastMathFlags getFlagsToKeep(const Instruction &I) {
@@ -213,22 +207,12 @@ static FastMathFlags getFlagsToKeep(const Instruction &I) {
 void Walk::visit(Instruction &I) {
   if (!Owner.admits(B, I.getType()))
     return;
-  SmallVector<Value *, 4> Dying;
-  for (Value *V : I.operands()) {
+  for (Value *V : I.operands())
     if (isa<Constant>(V) && !Owner.admits(B, V->getType()))
       return;
-    if (auto It = UsesLeft.find(V); It != UsesLeft.end() && !--It->second)
-      Dying.push_back(V);
-  }
-  bool IsLocal = !B.Rules.allows(I.getType()) &&
-                 B.shape(I.getType()).hasSlots() &&
-                 all_of(I.users(), [&](User *U) {
-                   return !isa<PHINode>(U) &&
-                          cast<Instruction>(U)->getParent() == I.getParent();
-                 });
-  if (IsLocal && !ReturnsTwice)
-    ReturnsTwice = F.callsFunctionThatReturnsTwice();
-  IsLocal = IsLocal && !*ReturnsTwice;
+  // The glue for its operands goes where other slots are in use than here.
+  if (isa<FuncletPadInst>(I))
+    B.forgetFreeSlots();
   // Nothing may come before a pad.
   if (!I.isEHPad())
     B.moveTo(I.getIterator());
@@ -242,10 +226,7 @@ void Walk::visit(Instruction &I) {
     define(I, Result);
   if (!Stays)
     Replaced.push_back(&I);
-  trackSlots(I, Result, IsLocal);
-  for (Value *V : Dying)
-    B.referToSlots(Values[V], -1);
-  B.settleSlots();
+  Live.begin(I, Result);
 }
 
 /// The extension that the block of \p Phi would give it anyway. It costs no
@@ -302,22 +283,58 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
     B.moveTo(BB->getFirstInsertionPt());
     B.detachPhis(Parts);
     B.rejoin();
-    B.settleSlots(/*Free=*/false);
   }
   Stays = false;
   for (auto [Phi, V] : zip(Split, Parts)) {
     define(*Phi, V);
+    Live.begin(*Phi, V);
     Replaced.push_back(Phi);
   }
 }
 
+ArrayRef<Val> Walk::flattenAt(Instruction &Position, Value *In) {
+  B.moveTo(Position.getIterator());
+  B.Location = Owner.Current->getDebugLoc();
+  Expressions.clear();
+  SmallVector<Val, 8> Leaves;
+  B.flatten(get(In), Leaves);
+  B.rejoin();
+  return B.keep(Leaves);
+}
+
+/// A constant that needs slots is written just before its edge, so that all
+/// edges can share them.
+Walk::EdgeConstants Walk::writeEdgeConstants() {
+  MapVector<Instruction *, SmallVector<Use *, 2>> Inputs;
+  for (auto [Phi, Parts, Kind] : Phis)
+    if (Parts && Parts.shape().hasSlots())
+      for (Use &In : Phi->incoming_values())
+        if (Instruction *End = Phi->getIncomingBlock(In)->getTerminator();
+            isa<Constant>(In) && isa<BranchInst, SwitchInst>(End))
+          Inputs[End].push_back(&In);
+  EdgeConstants Written;
+  for (auto &[End, Uses] : Inputs) {
+    for (Use *In : Uses)
+      if (ArrayRef<Val> &Leaves = Written[{End, *In}]; Leaves.empty()) {
+        Owner.Current = cast<PHINode>(In->getUser());
+        Leaves = flattenAt(*End, *In);
+      }
+    B.settleSlots();
+  }
+  return Written;
+}
+
 void Walk::fillPhis() {
-  // Code for a constant goes in the entry block, where it serves every edge,
-  // and so needs slots that nothing else has used.
+  if (Owner.failed())
+    return;
+  // This code goes where the walk has been, and so needs slots that nothing
+  // else has used.
   B.forgetFreeSlots();
   B.Funclet = nullptr;
+  EdgeConstants Written = writeEdgeConstants();
+  // Code for any other constant goes in the entry block, and serves every edge.
+  B.forgetFreeSlots();
   DenseMap<Value *, ArrayRef<Val>> Flattened;
-  SmallVector<Val, 8> Leaves;
   Instruction *EntryEnd = nullptr;
   for (auto [Phi, Parts, Kind] : Phis) {
     Owner.Current = Phi;
@@ -328,20 +345,17 @@ void Walk::fillPhis() {
       Value *In = Phi->getIncomingValue(I);
       if (!Parts && !isa<Constant>(In))
         continue;
-      ArrayRef<Val> &Known = Flattened[In];
-      if (Known.empty() || isa<CallBrInst>(In)) {
+      Instruction *End = Phi->getIncomingBlock(I)->getTerminator();
+      ArrayRef<Val> Known = Written.lookup({End, In});
+      if (isa<CallBrInst>(In)) {
+        Known = flattenAt(*End, In);
+      } else if (Known.empty()) {
+        ArrayRef<Val> &Shared = Flattened[In];
         if (!EntryEnd)
           EntryEnd = F.getEntryBlock().getTerminator();
-        B.moveTo((isa<CallBrInst>(In)
-                      ? Phi->getIncomingBlock(I)->getTerminator()
-                      : EntryEnd)
-                     ->getIterator());
-        B.Location = Phi->getDebugLoc();
-        Expressions.clear();
-        Leaves.clear();
-        B.flatten(get(In), Leaves);
-        B.rejoin();
-        Known = B.keep(Leaves);
+        if (Shared.empty())
+          Shared = flattenAt(*EntryEnd, In);
+        Known = Shared;
       }
       BasicBlock *From = Phi->getIncomingBlock(I);
       if (Kind != Extension::Any) {
@@ -386,8 +400,8 @@ bool Walk::legalize() {
   collect();
   B.beginFunction(F);
   receiveArguments();
-  for (ArrayRef<Instruction *> Rest = Illegal;
-       !Rest.empty() && !Owner.failed();) {
+  for (ArrayRef<Instruction *> Rest = Illegal; !Rest.empty() && !Owner.failed();
+       Live.advance(Illegal.size() - Rest.size())) {
     Instruction *I = Rest.front();
     Owner.Current = I;
     B.Funclet = Funclets.lookup(I);

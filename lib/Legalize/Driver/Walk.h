@@ -3,6 +3,7 @@
 #ifndef MVTKIT_LIB_LEGALIZE_WALK_H
 #define MVTKIT_LIB_LEGALIZE_WALK_H
 
+#include "Legalize/Driver/Lifetimes.h"
 #include "Legalize/Driver/Module.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -31,6 +32,13 @@ private:
   void receiveArguments();
   void visit(llvm::Instruction &I);
   void visitPhis(llvm::ArrayRef<llvm::Instruction *> Block);
+  /// By a predecessor's terminator and a constant, the constant's leaves.
+  using EdgeConstants =
+      llvm::DenseMap<std::pair<llvm::Instruction *, llvm::Value *>,
+                     llvm::ArrayRef<Val>>;
+  EdgeConstants writeEdgeConstants();
+  /// The leaves of a phi's input, with any code for them before \p Position.
+  llvm::ArrayRef<Val> flattenAt(llvm::Instruction &Position, llvm::Value *In);
   void fillPhis();
   void finish();
 
@@ -39,7 +47,6 @@ private:
   Val getConstant(llvm::Constant *C);
   /// Records that \p V stands for \p Old from now on.
   void define(llvm::Value &Old, Val V);
-  void trackSlots(llvm::Instruction &I, Val Result, bool IsLocal);
   /// Takes a terminator out of its block; it is erased with the others.
   void detach(llvm::Instruction &Terminator);
 
@@ -96,9 +103,7 @@ private:
   };
   llvm::SmallVector<PendingPhi, 0> Phis;
   llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
-  /// For each value with slots that is used only in its block, the uses to
-  /// come.
-  llvm::DenseMap<llvm::Value *, unsigned> UsesLeft;
+  Lifetimes Live;
   /// By destination and former source, the branch that ends each detour.
   llvm::MapVector<
       llvm::BasicBlock *,
@@ -111,8 +116,6 @@ private:
   /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;
-  /// After a longjmp a value is used again, so its slot is never free.
-  std::optional<bool> ReturnsTwice;
 };
 
 /// Lowers an atomic load or store, a cmpxchg or an atomicrmw.

@@ -97,7 +97,14 @@ Val Builder::lower(Op O, ArrayRef<Val> Args, const Shape &Result) {
     if (Info.Kind == OpKind::Vector)
       return vectorOp(O, Args, Result);
   }
+  if (!Args[0].shape().isVector())
+    return lowerLaneWise(O, Args, Result);
+  return inProportion(O, Args, Result,
+                      [&] { return lowerLaneWise(O, Args, Result); });
+}
 
+Val Builder::lowerLaneWise(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  const OpInfo &Info = getInfo(O);
   bool Float = O != Op::select && (isFloat(Result) || isFloat(Args[0].shape()));
   bool Divides = Info.Padding == Neutral::One && !Float;
   // With two results, calls would keep more values alive than they save.

@@ -45,6 +45,15 @@ static Val expandArithmetic(Op O, Val A, Val B) {
   return Can(Op::sub) ? A - Other + B : Val();
 }
 
+/// A scalar that is doubled more often than this is doubled in a helper.
+constexpr unsigned MaxInlineDoublings = 4;
+
+static Val shiftByDoubling(Val A, unsigned Amount) {
+  for (A = pin(A); Amount; --Amount)
+    A = A + A;
+  return A;
+}
+
 static Val expandShift(Op O, Val A, Val Amount) {
   const Shape &S = A.shape();
   Builder &B = S.B;
@@ -70,9 +79,11 @@ static Val expandShift(Op O, Val A, Val Amount) {
     unsigned N = Amount->Splat->getLimitedValue(S.Bits - 1);
     if (N > 1 && B.has(Op::mul, S))
       return A * APInt::getOneBitSet(S.Bits, N);
-    for (A = pin(A); N; --N)
-      A = A + A;
-    return A;
+    if (S.isVector() || N <= MaxInlineDoublings)
+      return shiftByDoubling(A, N);
+    return B.callHelper(
+        "shl." + S.Type.getName() + ".by." + Twine(N), A, S,
+        [N](ArrayRef<Val> X) { return shiftByDoubling(X[0], N); });
   }
   Amount = pin(Amount);
   A = pin(A);

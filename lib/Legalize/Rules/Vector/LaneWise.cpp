@@ -9,22 +9,27 @@ using namespace mvtkit::lowering;
 
 /// A vector in Memory is worked on in pieces of at most this many lanes.
 constexpr unsigned MaxChunkLanes = 16;
+/// An expansion on vectors may do this many of its steps lane by lane.
+constexpr unsigned MaxStepsByLanes = 2;
 
 namespace {
 
 /// The vectors among the operands and results of one operation.
 class Participants {
 public:
-  Participants(ArrayRef<Val> Args, const Shape &Result)
-      : Args(Args), Result(Result) {
+  Participants(ArrayRef<Val> Operands, const Shape &Result)
+      : Args(Operands), Result(Result) {
     if (Result.K == Shape::Aggregate)
       for (const Shape::Member &Field : Result.Members)
         Results.push_back(Field.S);
     else
       Results.push_back(&Result);
-    for (Val V : Args)
+    // Each part uses the scalar operands anew.
+    for (Val &V : Args)
       if (V.shape().isVector())
         All.push_back(&V.shape());
+      else if (V.bits())
+        V = pin(V);
     append_range(All, Results);
   }
 
@@ -45,6 +50,22 @@ public:
     return SmallVector<Val, 2>(Fn(Parts, Result.B.structOf(Shapes)).members());
   }
 
+  bool anyInMemory() const {
+    return any_of(All, [](const Shape *S) { return isInMemory(*S); });
+  }
+
+  /// The lanes that one trip of a loop can have in one register of each type.
+  unsigned chunkLanes() const {
+    unsigned Step = MaxChunkLanes;
+    for (const Shape *S : All) {
+      const Shape &Chunk = S->withLanes(MaxChunkLanes);
+      Step = S->isScalable() || isInMemory(Chunk)
+                 ? 1
+                 : std::min(Step, slicesOf(Chunk)[0].Lanes);
+    }
+    return Step;
+  }
+
   /// Puts the result together from what \p Join makes of each of its vectors.
   Val finish(function_ref<Val(unsigned, const Shape &)> Join) const {
     SmallVector<Val, 2> Joined;
@@ -54,7 +75,7 @@ public:
                                         : Joined[0];
   }
 
-  ArrayRef<Val> Args;
+  SmallVector<Val, 4> Args;
   const Shape &Result;
   SmallVector<const Shape *, 2> Results;
   SmallVector<const Shape *, 5> All;
@@ -122,11 +143,15 @@ static Val inLoop(const Participants &P, LaneFn Fn, unsigned Step) {
 
 Val lowering::byLanes(ArrayRef<Val> Args, const Shape &Result, LaneFn Lane) {
   Participants P(Args, Result);
+  const Shape &S = *P.All[0];
+  if (S.B.overspends(usedLanes(S)))
+    return S.B.poison(Result);
   if (!all_of(P.All, [](const Shape *S) { return unrolls(*S); }))
     return inLoop(P, Lane, 1);
-  const Shape &S = *P.All[0];
   PartLists Lanes(P.Results.size());
   for (unsigned I = 0, Used = usedLanes(S); I != Used; ++I) {
+    if (S.B.overspends())
+      return S.B.poison(Result);
     auto Read = [&](unsigned Arg, const Shape &) {
       return getLane(Args[Arg], I);
     };
@@ -146,6 +171,25 @@ Val lowering::byLanes(Op O, ArrayRef<Val> Args, const Shape &Result) {
   });
 }
 
+Val lowering::inProportion(Op O, ArrayRef<Val> Args, const Shape &Result,
+                           function_ref<Val()> Expand) {
+  Builder &B = Result.B;
+  if (B.isAttempting())
+    return B.overspends() ? B.poison(Result) : Expand();
+  Participants P(Args, Result);
+  if (P.anyInMemory())
+    return Expand();
+  unsigned Lanes = usedLanes(*P.All[0]);
+  if (Val V = B.attempt(MaxStepsByLanes * Lanes, Expand))
+    return V;
+  if (Val V = B.attempt(Lanes, [&] { return byLanes(O, Args, Result); }))
+    return V;
+  unsigned Step = P.chunkLanes();
+  return inLoop(
+      P, [&](ArrayRef<Val> Part, const Shape &S) { return B.op(O, Part, S); },
+      2 * Step <= Lanes ? Step : 1);
+}
+
 static bool areCutAlike(const Shape &A, const Shape &B) {
   auto X = slicesOf(A), Y = slicesOf(B);
   return &A == &B || std::equal(X.begin(), X.end(), Y.begin(), Y.end(),
@@ -160,16 +204,8 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
                        LaneFn Uneven, ArrayRef<Neutral> Safe) {
   Participants P(Args, Result);
   Builder &B = Result.B;
-  if (any_of(P.All, [](const Shape *S) { return isInMemory(*S); })) {
-    unsigned Step = MaxChunkLanes;
-    for (const Shape *S : P.All) {
-      const Shape &Chunk = S->withLanes(MaxChunkLanes);
-      Step = S->isScalable() || isInMemory(Chunk)
-                 ? 1
-                 : std::min(Step, slicesOf(Chunk)[0].Lanes);
-    }
-    return inLoop(P, Slice, Step);
-  }
+  if (P.anyInMemory())
+    return inLoop(P, Slice, P.chunkLanes());
 
   // The type that is cut the finest leads; a mask only if it is the only kind.
   auto Rank = [](const Shape *S) {
@@ -210,7 +246,7 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
       return Part;
     };
     auto Apply = [&](ArrayRef<Val> Part, const Shape &S) {
-      if (!Live)
+      if (!Live || B.overspends())
         return B.poison(S);
       SaveAndRestore Padding(B.Padded,
                              {Like.Lanes, Safe.empty() ? Live : Like.Lanes});

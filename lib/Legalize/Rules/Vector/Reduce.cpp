@@ -8,13 +8,15 @@ using namespace mvtkit;
 using namespace mvtkit::lowering;
 
 /// Combines \p Sum, which may be null, with the first \p Used lanes, in order.
-static Val reduceInOrder(Op Base, Val Sum, Val V, unsigned Used) {
+static Val reduceInOrder(Op Base, Val Sum, Val V, unsigned Used,
+                         bool Unroll = true) {
   const Shape &S = V.shape();
   Builder &B = S.B;
-  LaneReader Lanes(V, !unrolls(S));
+  Unroll &= unrolls(S);
+  LaneReader Lanes(V, !Unroll);
   Index Count = B.count(S, Used);
-  if (unrolls(S)) {
-    for (unsigned I = 0; I != Used; ++I)
+  if (Unroll) {
+    for (unsigned I = 0; I != Used && !(I && B.overspends()); ++I)
       Sum = Sum ? binary(Base, Sum, Lanes[I]) : Lanes[I];
     return Sum;
   }
@@ -87,14 +89,11 @@ static Val reduceSlice(Op O, Val Start, Val V, unsigned Used) {
   return reduceInOrder(Base, Start, V, Live);
 }
 
-Val lowering::reduce(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Builder &B = Result.B;
-  Op Base = getInfo(O).Base;
-  Val V = Args.back(), Sum = Args.size() == 2 ? Args[0] : Val();
+/// Combines \p Sum, which may be null, with a vector that is in registers.
+static Val reduceSlices(Op O, Val Sum, Val V) {
   const Shape &S = V.shape();
-  if (isInMemory(S))
-    return reduceInOrder(Base, Sum, V, S.Lanes);
-
+  Builder &B = S.B;
+  Op Base = getInfo(O).Base;
   SmallVector<Shape::Member, 4> Members = slicesOf(S);
   SmallVector<Val, 4> Slices = slicesOf(V);
   if (Sum && !B.FMF.allowReassoc()) {
@@ -114,4 +113,24 @@ Val lowering::reduce(Op O, ArrayRef<Val> Args, const Shape &Result) {
     Sum = reduceSlice(O, Sum, Combined, Used);
   }
   return Sum;
+}
+
+Val lowering::reduce(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  Builder &B = Result.B;
+  Val V = Args.back(), Start = Args.size() == 2 ? Args[0] : Val();
+  const Shape &S = V.shape();
+  auto BySlices = [&] { return reduceSlices(O, Start, V); };
+  auto InOrder = [&](bool Unroll) {
+    return reduceInOrder(getInfo(O).Base, Start, V, S.Lanes, Unroll);
+  };
+  if (isInMemory(S))
+    return InOrder(/*Unroll=*/false);
+  if (B.isAttempting())
+    return BySlices();
+  // Combining slices takes each of their lanes once, if it goes by lanes.
+  if (Val Sum = B.attempt(S.Lanes, BySlices))
+    return Sum;
+  if (Val Sum = B.attempt(0, [&] { return InOrder(/*Unroll=*/true); }))
+    return Sum;
+  return InOrder(/*Unroll=*/false);
 }

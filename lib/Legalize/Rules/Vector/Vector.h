@@ -27,6 +27,11 @@ Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
 /// Applies \p Lane to one lane at a time.
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// Returns what \p Expand makes of the lane-wise \p O, unless that is long or
+/// takes the vectors apart again and again. Then it goes by lanes once, or in a
+/// loop.
+Val inProportion(Op O, llvm::ArrayRef<Val> Args, const Shape &Result,
+                 llvm::function_ref<Val()> Expand);
 /// Whether \p O on \p S falls under the table's MaxInlineLanes.
 bool callsForEachLane(Op O, const Shape &S);
 /// Like byLanes(), but through one helper function.
