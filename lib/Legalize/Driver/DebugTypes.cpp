@@ -5,6 +5,7 @@
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -75,12 +76,19 @@ using Replacements = DenseMap<DILocalVariable *, DILocalVariable *>;
 
 /// Makes the parameters of \p Scope those that the function now has. One that
 /// has only moved keeps its name and type. The others become local variables.
-static void describeParameters(DISubprogram *Scope, const Signature &Sig,
+static void describeParameters(Function &Fn, const Signature &Sig,
                                MutableArrayRef<Metadata *> Types,
                                Replacements &Replaced) {
+  DISubprogram *Scope = Fn.getSubprogram();
+  // Without optimization, only the code refers to the variables.
+  SmallSetVector<DINode *, 8> Known(from_range, Scope->getRetainedNodes());
+  for (Instruction &I : instructions(Fn))
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      if (DILocalVariable *V = Record.getVariable(); V->getScope() == Scope && V->getArg())
+        Known.insert(V);
   SmallVector<Metadata *, 8> Nodes;
   SmallVector<bool, 8> Named(Types.size());
-  for (DINode *Node : Scope->getRetainedNodes()) {
+  for (DINode *Node : Known) {
     auto *Old = dyn_cast<DILocalVariable>(Node);
     if (!Old || !Old->getArg()) {
       Nodes.push_back(Node);
@@ -125,7 +133,7 @@ void lowering::describeSignatures(
       if (Types.size() && Fn->getReturnType() == Sig->Old->getReturnType())
         Parts[0] = Types[0];
       if (Scope->isDistinct())
-        describeParameters(Scope, *Sig, Parts, Replaced);
+        describeParameters(*Fn, *Sig, Parts, Replaced);
       Types = Builder.getOrCreateTypeArray(Parts);
     }
     // A debugger must not call it, or read its result, by the source's ABI.
