@@ -62,15 +62,20 @@ struct FloatPlace {
 
 } // namespace
 
-/// The floats that the loads, or the stores, of \p C access.
+/// The floats that the loads, or the stores, of \p C access. An `atomicrmw`
+/// counts as a store.
 static std::vector<FloatPlace> findFloats(const Case &C, unsigned Opcode) {
   const DataLayout &DL = C.Program->getDataLayout();
   std::vector<FloatPlace> Places;
   for (Instruction &I : instructions(*C.getEntry())) {
-    if (I.getOpcode() != Opcode || !getLoadStoreType(&I)->isFPOrFPVectorTy())
+    auto *Update = dyn_cast<AtomicRMWInst>(&I);
+    if ((Update ? unsigned(Instruction::Store) : I.getOpcode()) != Opcode)
       continue;
-    Type *Ty = getLoadStoreType(&I);
-    const Value *Address = getLoadStorePointerOperand(&I);
+    Type *Ty = Update ? I.getType() : getLoadStoreType(&I);
+    if (!Ty->isFPOrFPVectorTy())
+      continue;
+    const Value *Address =
+        Update ? Update->getPointerOperand() : getLoadStorePointerOperand(&I);
     APInt Offset(DL.getIndexTypeSizeInBits(Address->getType()), 0);
     Address->stripAndAccumulateInBoundsConstantOffsets(DL, Offset);
     uint64_t Size = DL.getTypeStoreSize(Ty).getKnownMinValue() *

@@ -29,7 +29,10 @@ class Result:
             return "Pass"
         if not self.stock:
             return "Fail"
-        return "Refused" if self.ours.is_refusal() else "Stock fails too"
+        if self.ours.is_refusal():
+            return "Refused"
+        # Nothing excuses a crash of the legalizer, or illegal output.
+        return "Fail" if self.ours.step in ("legalize", "check") else "Stock fails too"
 
 
 # A piece of work that can run beside any other.

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from .machines import RUNTIME
-from .steps import CACHE, attempt, cached, step
+from .steps import CACHE, Failure, attempt, cached, step
 from .suite import Job, Result, Selection, scratch
 from .toolchain import Toolchain, install
 
@@ -50,6 +50,11 @@ def options(source: Path) -> list[str]:
     return [flag for flag in asked if HONOURED.fullmatch(flag)]
 
 
+def declined(failure: Failure) -> bool:
+    """Whether clang stopped with an error of its own, and not with a crash."""
+    return failure.step == "clang" and "PLEASE submit a bug" not in failure.message
+
+
 def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
     """Builds and runs one program, named as in `ieee/rbug-O2`."""
     source = sources() / f"{name[:-3]}.c"
@@ -75,8 +80,8 @@ def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
         if not ours:
             return [Result(name)]
         stock = attempt(partial(check, False))
-        # With nothing to run, what only we can compile must be well formed too.
-        if tools.runner is None and stock and stock.step == "clang" != ours.step:
+        # With nothing to run, what stock LLVM declines must be well formed too.
+        if tools.runner is None and stock and declined(stock) and not declined(ours):
             stock = None
         result = Result(name, ours, stock)
         shutil.copy(source, folder)
