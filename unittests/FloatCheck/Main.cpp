@@ -34,6 +34,8 @@ static cl::opt<uint64_t> Count("count", cl::init(2000), cl::cat(Options),
                                cl::desc("Cases for each format and operation"));
 static cl::opt<uint64_t> Seed("seed", cl::init(1), cl::cat(Options),
                               cl::desc("Chooses the cases"));
+static cl::opt<bool> Small("optsize", cl::cat(Options),
+                           cl::desc("Check the code that is chosen for size"));
 static cl::opt<std::string>
     Only("only", cl::init("."), cl::cat(Options),
          cl::desc("A regular expression for names like fptosi.f32.i64"));
@@ -68,6 +70,8 @@ static void defineKernel(Module &M, const Subject &S, unsigned Lanes) {
   Function *F = Function::Create(
       FunctionType::get(B.getVoidTy(), {B.getPtrTy(), B.getPtrTy()}, false),
       Function::ExternalLinkage, S.getName(), M);
+  if (Small)
+    F->addFnAttr(Attribute::OptimizeForSize);
   B.SetInsertPoint(BasicBlock::Create(Context, "", F));
   auto TypeOf = [&](VT Lane) {
     return Types.getType(Lanes == 1 ? Lane : VT::getVectorVT(Lane, Lanes));

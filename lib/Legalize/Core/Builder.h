@@ -146,11 +146,6 @@ public:
   Val callHelper(const llvm::Twine &Name, llvm::ArrayRef<Val> Args,
                  const Shape &Result,
                  std::function<Val(llvm::ArrayRef<Val>)> Body);
-  /// Likewise, but \p Define fills the empty function at once with ordinary
-  /// IR on the types of \p Args and \p Result, which is then legalized.
-  Val callIRHelper(const llvm::Twine &Name, llvm::ArrayRef<Val> Args,
-                   const Shape &Result,
-                   llvm::function_ref<void(llvm::Function &)> Define);
   /// @}
 
   /// \name Control flow

@@ -50,11 +50,10 @@ public:
   bool admits(const Signature &Sig, llvm::AttributeList Attrs);
 
   /// The helper with this name for the function that \p B is in. The first
-  /// time,
-  /// \p Define completes its job.
+  /// time, \p Body is queued to build it.
   llvm::Function *helper(Builder &B, const llvm::Twine &Name,
                          llvm::FunctionType *Type,
-                         llvm::function_ref<void(Job &)> Define);
+                         std::function<Val(llvm::ArrayRef<Val>)> Body);
   Routines &routines();
   /// Gives \p Fn its legal signature and queues its body. Returns the function
   /// that takes its place.

@@ -110,34 +110,21 @@ Function *ModuleLegalizer::createHelper(Builder &B, const Twine &Name,
 
 Function *ModuleLegalizer::helper(Builder &B, const Twine &Name,
                                   FunctionType *Type,
-                                  function_ref<void(Job &)> Define) {
+                                  std::function<Val(ArrayRef<Val>)> Body) {
   AttributeSet Attrs = inheritedAttributes(B.function());
   auto [It, New] =
       Helpers.try_emplace({&B, Attrs, CachedHashString(Name.str())});
   if (!New)
     return It->second;
-  Job J{createHelper(B, Name, Type, Attrs), &B, nullptr, nullptr};
-  Define(J);
+  Job J{createHelper(B, Name, Type, Attrs), &B, nullptr, std::move(Body)};
   return It->second = enqueue(std::move(J));
-}
-
-static Val callDefined(Builder &B, const Twine &Name, ArrayRef<Val> Args,
-                       const Shape &Result, function_ref<void(Job &)> Define) {
-  FunctionType *Type = getType(Args, Result);
-  Function *Helper = B.Owner.helper(B, Name, Type, Define);
-  return B.Owner.signature(B, Type, /*Keep=*/false)
-      .call(B, Helper, Args, {}, Helper->getCallingConv());
 }
 
 Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
                         const Shape &Result,
                         std::function<Val(ArrayRef<Val>)> Body) {
-  return callDefined(*this, Name, Args, Result,
-                     [&](Job &J) { J.Body = std::move(Body); });
-}
-
-Val Builder::callIRHelper(const Twine &Name, ArrayRef<Val> Args,
-                          const Shape &Result,
-                          function_ref<void(Function &)> Define) {
-  return callDefined(*this, Name, Args, Result, [&](Job &J) { Define(*J.Fn); });
+  FunctionType *Type = getType(Args, Result);
+  Function *Helper = Owner.helper(*this, Name, Type, std::move(Body));
+  return Owner.signature(*this, Type, /*Keep=*/false)
+      .call(*this, Helper, Args, {}, Helper->getCallingConv());
 }

@@ -3,16 +3,14 @@
 #ifndef MVTKIT_LIB_LEGALIZE_FLOAT_FORMAT_H
 #define MVTKIT_LIB_LEGALIZE_FLOAT_FORMAT_H
 
-#include "Legalize/Rules/Float/Routine.h"
 #include "llvm/ADT/APFloat.h"
 
 namespace mvtkit {
 
 /// A sign, an exponent field and a fraction, as IEEE 754 packs them.
 ///
-/// x86_fp80 also stores its leading one. decode() drops that bit and encode()
-/// restores it, so that everything else sees a 79-bit IEEE format. The masks
-/// here are those of the packed form.
+/// x86_fp80 also stores its leading one. Without that bit it is a 79-bit IEEE
+/// format, and the masks here are those of that packed form.
 struct Format {
   /// \p Semantics is that of an IR type other than ppc_fp128.
   explicit Format(const llvm::fltSemantics &Semantics)
@@ -50,31 +48,6 @@ struct Format {
   /// Every value of \p Other is a value of this format.
   bool contains(const Format &Other) const {
     return Precision >= Other.Precision && Bias >= Other.Bias;
-  }
-
-  /// From stored bits to the packed form. Like the x87, this takes a number
-  /// whose leading one is missing for a NaN.
-  Expr decode(const Expr &Stored) const {
-    if (!storesLeadingOne())
-      return Stored;
-    Expr Head = Stored.bits(Precision, ExponentBits + 1);
-    Expr HasOne = Stored.test(fractionBits());
-    Expr IsTiny = (Head & maxField()) == 0;
-    Expr Packed = (Head | (IsTiny & HasOne)).resize(packedBits())
-                      << fractionBits() |
-                  (Stored & fractionMask());
-    return (IsTiny | HasOne).select(Packed, Packed | quietNaN());
-  }
-
-  /// From the packed form, which may lie in a wider integer, to stored bits.
-  Expr encode(const Expr &Packed) const {
-    if (!storesLeadingOne())
-      return Packed.resize(StoredBits);
-    Expr Head = Packed.bits(fractionBits(), ExponentBits + 1);
-    Expr HasOne = (Head & maxField()) != 0;
-    return Head.resize(StoredBits) << Precision |
-           HasOne.resize(StoredBits) << fractionBits() |
-           (Packed & fractionMask());
   }
 };
 

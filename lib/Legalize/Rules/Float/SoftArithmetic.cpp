@@ -6,216 +6,220 @@
 
 using namespace llvm;
 using namespace mvtkit;
+using namespace mvtkit::lowering;
 
-static void swapVars(Var &A, Var &B) {
-  Expr Old = A;
-  A = B;
-  B = Old;
+static Val multiplyHigh(Val X, Val Y) {
+  const Shape &S = X.shape();
+  return S.B.op(Op::umul_lohi, {X, Y}, S.B.structOf({&S, &S}))[1];
 }
 
-/// Runs \p Step \p Count times, in a loop unless that is only a few.
-static void times(Routine &R, int Count, int CounterBits, Routine::Body Step) {
-  if (Count <= 3) {
-    while (Count--)
-      Step();
-    return;
-  }
-  Var Left = R.constant(CounterBits, Count);
-  R.repeat([&] {
-    Step();
-    Left -= 1;
-    return Left != 0;
-  });
-}
-
-static Expr multiplyHigh(const Expr &A, const Expr &B) {
-  return (A.resize(2 * A.width()) * B).bits(A.width(), A.width());
-}
-
-Expr SoftFloat::add(const Expr &X, const Expr &Y) {
-  Outcome Out(R, WordBits);
-  // A has the greater exponent, and lends it and its sign to the result.
-  Var A = load(X), B = load(Y), FieldA = field(A), FieldB = field(B);
-  Expr Opposite = (A ^ B).test(F.packedBits() - 1);
-  R.when(FieldA < FieldB, [&] {
-    swapVars(A, B);
-    swapVars(FieldA, FieldB);
-  });
-  R.when(
-      FieldA == F.maxField(),
-      [&] {
-        Out.giveIf(fraction(A) != 0, A | F.quietBit());
-        Out.giveIf(FieldB != F.maxField(), A);
-        Out.giveIf(fraction(B) != 0, B | F.quietBit());
-        Out.give(Opposite.select(F.quietNaN(), A));
-      },
-      Routine::Rare);
-  // Less than a quarter of a unit changes nothing.
-  Var Distance = FieldA - FieldB;
-  Out.giveIf(Distance > P + 1, A, Routine::Rare);
-
-  Var Head = (A & ~F.fractionMask()) - F.leadingOne();
-  Var Large = fraction(A) | F.leadingOne(),
-      Small = fraction(B) | F.leadingOne();
-  // A subnormal has the scale of field 1, and no leading one.
-  R.when(
-      FieldB == 0,
-      [&] {
-        Small ^= F.leadingOne();
-        R.ifElse(
-            FieldA != 0, [&] { Distance -= 1; },
-            [&] {
-              Large ^= F.leadingOne();
-              Head = A & F.sign();
-              FieldA = 1;
-            });
-      },
-      Routine::Rare);
-
-  Inexact Sum = {Small, R.constant(RestBits, 0)};
-  if (SignificandBits > RestBits && isPowerOf2_32(RestBits)) {
-    // Most distances are within one register, and the mask says so.
-    R.ifElse(
-        Distance >= RestBits, [&] { Sum = shiftRight(Small, Distance); },
-        [&] {
-          Expr Count = Distance & (RestBits - 1);
-          Sum.Significand = Small >> Count;
-          Sum.Rest = Small.resize(RestBits) << 1 << (Count ^ (RestBits - 1));
-        },
-        Routine::Rare);
+/// Packs an exact \p Difference, whose leading one would have \p Field if it
+/// were in its place.
+Val SoftFloat::cancel(Val Sign, Val Field, Val Difference) {
+  giveIf(eq(Difference, 0), 0);
+  Val Room = Field - 1;
+  if (widestWith(Op::ctlz) && (!Small || Word.isLeaf())) {
+    Val Count = zext(leadingZeros(Difference), Power) - (Word.Bits - P);
+    Count = binary(Op::umin, Count, Room);
+    Difference = Difference << Count;
+    Room = Room - Count;
   } else {
-    Sum = shiftRight(Small, Distance);
+    Label Done(B, {&Difference, &Room});
+    B.repeat({&Difference, &Room}, [&] {
+      Done.jumpIf(eq(Room, 0), Odds::Rare);
+      Difference = Difference << 1;
+      Room = Room - 1;
+      return lacksBit(Difference, P - 1);
+    });
+    Done.place();
+  }
+  return (Sign | zext(Room, Word) << (P - 1)) + Difference;
+}
+
+/// The lesser operand's significand is added to the greater operand as it is
+/// packed, which is right whenever the field stays the same. With four bits of
+/// fraction, 1.0110 * 2^5 - 1.1001 * 2^2 is
+///
+///     101 0110         field and fraction
+///   + 111 1100 111     -11001 >> 3, and the rest
+///   = 101 0010 111     which rounds to 1.0011 * 2^5.
+Val SoftFloat::add(Val X, Val Y) {
+  Val Signs = top(X ^ Y), TopX = top(X) << 1, TopY = top(Y) << 1;
+  Label Ordered(B, {&X, &Y, &TopX, &TopY});
+  if (int(Power.Bits) >= F.packedBits()) {
+    Ordered.jumpIf(uge(TopX, TopY));
+  } else {
+    Ordered.jumpIf(ugt(TopX, TopY));
+    detour(eq(TopX, TopY), Odds::Rare, {}, [&] {
+      Val Size = fraction(X);
+      Ordered.jumpIf(uge(Size, fraction(Y)));
+    });
+  }
+  std::swap(X, Y);
+  std::swap(TopX, TopY);
+  Ordered.place();
+
+  Val Field = TopX >> (Power.Bits - F.ExponentBits);
+  giveIf(eq(Field, F.maxField()), Odds::Rare, [&] {
+    giveIf(eq(X ^ Y, word(F.sign())), Odds::Rare,
+           [&] { return X | word(F.quietBit()); });
+    giveIf(eq(fraction(X), 0), X);
+    return X | word(F.quietBit());
+  });
+  Val Lesser = TopY >> (Power.Bits - F.ExponentBits);
+  Val Addend = significand(Y);
+  // A subnormal has the scale of field 1, and no leading one.
+  detour(eq(Lesser, 0), Odds::Rare, {&Addend, &Lesser}, [&] {
+    giveIf(eq(X ^ Y, word(F.sign())), 0);
+    Addend = fraction(Y);
+    giveIf(eq(Addend, 0), X);
+    Lesser = zext(ne(Field, 0), Power);
+  });
+  detour(isNegative(Signs), Odds::Even, &Addend, [&] { Addend = -Addend; });
+  Inexact Sum = shiftRight(Addend, Field - Lesser, X);
+  Sum.Whole = Sum.Whole + X;
+
+  Val Changed = top(Sum.Whole ^ X) >> (Power.Bits - F.ExponentBits - 1);
+  detour(ne(Changed, 0), Odds::Even, {&Sum.Whole, &Sum.Rest}, [&] {
+    // A sum below the second binade has the scale of subnormals.
+    Val One = word(F.leadingOne()), Head = X & ~word(F.fractionMask());
+    Val Significand = Sum.Whole - Head + One;
+    Label Done(B, {&Sum.Whole, &Sum.Rest});
+    Done.jumpIf(isNegative(Signs), Odds::Even, [&] {
+      giveIf(eq(Field, 1), Odds::Rare, [&] {
+        giveIf(isZero(Sum.Whole), 0);
+        return Sum.Whole;
+      });
+      Inexact Doubled{Significand, Sum.Rest, Sum.Lost};
+      shiftLeftOnce(Doubled);
+      // More cancels only at a distance of 0 or 1, and then nothing is left
+      // over.
+      giveIf(lacksBit(Doubled.Whole, P - 1), Odds::Even, [&] {
+        Val Sign = sign(X);
+        return cancel(Sign, Field - 1, Doubled.Whole);
+      });
+      Sum.Whole = Head - (One << 1) + Doubled.Whole;
+      Sum.Rest = Doubled.Rest;
+    });
+    giveIf(eq(Field, 0), Sum.Whole, Odds::Rare);
+    giveIf(eq(Field, F.maxField() - 1), Odds::Rare, [&] { return Head + One; });
+    Inexact Halved = split(Significand, 1);
+    Sum.Whole = Head + Halved.Whole;
+    Sum.Rest = Halved.Rest | Sum.Rest >> 1;
+    Done.place();
+  });
+  return nearest(B.constant(Word, 0), Sum);
+}
+
+/// Gives X * Y / 2^P, which is a significand or one bit short of it. \p X is a
+/// significand; of \p Y, only the fraction counts.
+SoftFloat::Inexact SoftFloat::product(Val X, Val Y) {
+  if (int Widest = widestWith(Op::mul)) {
+    bool Fits = 2 * P <= Widest;
+    const Shape &Wide = wholeRegisters(B, Fits ? 2 * P : 2 * Word.Bits);
+    Y = zext(Fits ? significand(Y) : leftAligned(Y, Word), Wide);
+    return split(zext(X, Wide) * Y, Fits ? P : Word.Bits);
   }
 
-  auto Add = [&] {
-    Sum.Significand += Large;
-    R.when(Sum.Significand.test(P), [&] {
-      Out.giveIf(FieldA == F.maxField() - 1, (Head & F.sign()) | F.infinity(),
-                 Routine::Rare);
-      Inexact Halved = split(Sum.Significand, 1);
-      Halved.Rest |= Sum.Rest != 0;
-      Sum = Halved;
-      Head += F.leadingOne();
-    });
-  };
-  auto Subtract = [&] {
-    Sum.Significand = Large - Sum.Significand - (Sum.Rest != 0);
-    Sum.Rest = -Sum.Rest;
-    R.when(Sum.Significand.ashr(P - 1).resize(RestBits).sle(0), [&] {
-      R.when(Sum.Significand.isNegative(), [&] {
-        Sum.Significand = -Sum.Significand;
-        Head ^= F.sign();
-      });
-      R.when(
-          FieldA == 1,
-          [&] {
-            Out.give((Sum.Significand == 0).select(0, Head + Sum.Significand));
-          },
-          Routine::Rare);
-      shiftLeftOnce(Sum);
-      Head -= F.leadingOne();
-      // More cancels only at a distance of 0 or 1, and then nothing was lost.
-      R.when(!Sum.Significand.test(P - 1), [&] {
-        Out.giveIf(Sum.Significand == 0, 0);
-        Var Room = FieldA - 2;
-        if (Unit.CountZeros) {
-          Expr Count = (Sum.Significand.ctlz().resize(ExponentBits) -
-                        (SignificandBits - P))
-                           .intrinsic(Intrinsic::umin, {Room});
-          Sum.Significand <<= Count;
-          Room -= Count;
-        } else {
-          Label Done(R);
-          R.repeat([&] {
-            R.jumpIf(Room == 0, Done, Routine::Rare);
-            Sum.Significand <<= 1;
-            Room -= 1;
-            return !Sum.Significand.test(P - 1);
-          });
-          R.place(Done);
-        }
-        Out.give(((Head & F.sign()) | Room.resize(WordBits) << (P - 1)) +
-                 Sum.Significand);
-      });
-    });
-  };
-  R.ifElse(Opposite, Subtract, Add);
-  return F.encode(Out.finish(nearest(Head, Sum)));
-}
-
-/// Gives A * B / 2^P, which is a significand or one bit short of it.
-SoftFloat::Inexact SoftFloat::product(const Expr &A, const Expr &B) {
-  if (2 * P <= Unit.Multiply)
-    return split(A.resize(Unit.fit(2 * P)) * B, P);
-  if (Unit.Multiply)
-    return split(A.resize(2 * SignificandBits) * (B << (SignificandBits - P)),
-                 SignificandBits);
-
-  // Shift and add, a digit of B at a time, and keep only the top of the sum.
-  // B's leading one ends the loop, so its trailing zeros can be skipped.
-  const int Digit = 4, Bits = Unit.fit(P + Digit);
-  SmallVector<Expr, Digit> Multiples;
+  // Shift and add, a digit of Y at a time, and keep only the top of the sum.
+  // Y's leading one ends the loop, so its trailing zeros can be skipped.
+  const int Spare = 4, Digit = Small ? 1 : Spare;
+  SmallVector<Val, 4> Multiples;
   for (int I = 0; I != Digit; ++I)
-    Multiples.push_back(A.resize(Bits) << I);
-  Var Digits = B.resize(Bits) << (alignTo(P, Digit) - P);
-  Var Sum = R.constant(Bits, 0), Lost = R.constant(RestBits, 0);
-  R.loopWhile([&] { return Digits.resize(8) == 0; }, [&] { Digits >>= 8; });
-  R.repeat([&] {
-    Lost |= Sum;
-    Sum >>= Digit;
+    Multiples.push_back(X << (I + Spare - Digit));
+  Val Digits = significand(Y) << (alignTo(P, Digit) - P);
+  Val Sum = B.constant(Word, 0), Lost = B.constant(Rest, 0);
+  auto EndsInZeros = [&] { return eq(resize(Digits, B.integer(8)), 0); };
+  if (!Small)
+    detour(EndsInZeros(), Odds::Even, &Digits, [&] {
+      B.repeat(&Digits, [&] {
+        Digits = Digits >> 8;
+        return EndsInZeros();
+      });
+    });
+  B.repeat({&Digits, &Sum, &Lost}, [&] {
+    Lost = Lost | resize(Sum, Rest);
+    Sum = Sum >> Digit;
     for (int I = 0; I != Digit; ++I)
-      R.when(Digits.test(I), [&] { Sum += Multiples[I]; });
-    Digits >>= Digit;
-    return Digits != 0;
+      detour(hasBit(Digits, I), Odds::Even, &Sum,
+             [&] { Sum = Sum + Multiples[I]; });
+    Digits = Digits >> Digit;
+    return ne(Digits, 0);
   });
-  return split(Sum | (Lost.resize(Digit) != 0), Digit);
+  Inexact Product = split(Sum, Spare);
+  Product.Lost = Lost & ((1 << Digit) - 1);
+  return Product;
 }
 
-Expr SoftFloat::multiply(const Expr &X, const Expr &Y) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X), B = unpack(Y);
-  Expr Sign = (A.Packed ^ B.Packed) & F.sign();
-  unlessAllNormal({&A, &B}, [&] {
-    R.when((A.Exponent == F.maxField()) | (B.Exponent == F.maxField()),
-           [&] {
-             propagateNaN(Out, {&A, &B});
-             Out.giveIf(isZero(A) | isZero(B), F.quietNaN());
-             Out.give(Sign | F.infinity());
-           },
-           Routine::Rare);
-    Out.giveIf(isZero(A), Sign);
-    Out.giveIf(isZero(B), Sign);
+/// Likewise, but a full significand. \p Exponent goes down if it was short.
+SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent) {
+  Inexact Product = product(X, Y);
+  detour(lacksBit(Product.Whole, P - 1), Odds::Even,
+         {&Product.Whole, &Product.Rest, &Exponent}, [&] {
+           shiftLeftOnce(Product);
+           Exponent = Exponent - 1;
+         });
+  return Product;
+}
+
+Val SoftFloat::multiply(Val X, Val Y) {
+  // Fields in the middle half of their range give a normal product. Their sum
+  // then carries nothing into the signs, which add modulo 2 in the same step.
+  // The bounds have few bits set, to suit immediate operands.
+  if (!Small && widestWith(Op::mul)) {
+    int Low = (F.Bias + 1) / 2, High = 3 * Low - std::max(2, Low / 16);
+    Label Unusual(B);
+    Unusual.jumpIf(fieldOutside(X, Low, High), Odds::Rare);
+    giveIf(fieldWithin(Y, Low, High), Odds::Usual, [&] {
+      Val Head = bitsFrom(X, P - 1, Power);
+      Head = Head + bitsFrom(Y, P - 1, Power) - F.Bias;
+      Inexact Product = normalProduct(significand(X), Y, Head);
+      return nearest(zext(Head, Word) << (P - 1), Product);
+    });
+    Unusual.place();
+  }
+
+  Parts A = unpack(X), C = unpack(Y);
+  Val Sign = sign(X ^ Y);
+  unlessAllNormal(*this, {&A, &C}, [&] {
+    Val Greater = binary(Op::umax, A.Exponent, C.Exponent);
+    giveIf(eq(Greater, F.maxField()), Odds::Rare, [&] {
+      propagateNaNs({X, Y});
+      giveIf(isZero(X), word(F.quietNaN()));
+      giveIf(isZero(Y), word(F.quietNaN()));
+      return Sign | word(F.infinity());
+    });
+    giveIf(isZero(X), Sign);
+    giveIf(isZero(Y), Sign);
     normalize(A);
-    normalize(B);
+    normalize(C);
   });
-  Var Exponent = A.Exponent + B.Exponent - (F.Bias - 1);
-  Inexact Product = product(A.Significand, B.Significand);
-  R.when(!Product.Significand.test(P - 1), [&] {
-    shiftLeftOnce(Product);
-    Exponent -= 1;
-  });
-  return F.encode(Out.finish(round(Sign, Exponent, Product)));
+  Val Exponent = A.Exponent + C.Exponent - (F.Bias - 1);
+  Inexact Product = normalProduct(A.Significand, C.Significand, Exponent);
+  return round(Sign, Exponent, Product);
 }
 
 /// \p Divisor is the top H bits of a number d in [1/2, 1). Gives 1/d in units
 /// of 2^(1-H): never too high, and too low by a factor of at most 14 / 2^H.
-Expr SoftFloat::reciprocal(const Expr &Divisor) {
-  const int H = Divisor.width();
+Val SoftFloat::reciprocal(Val Divisor) {
+  const Shape &S = Divisor.shape();
+  const int H = S.Bits, Divider = widestWith(Op::udiv);
   // Two units make up for the bits of d that Divisor lacks.
   const int Margin = P > H ? 2 : 0;
-  if (Unit.Divide >= 2 * H)
-    return (R.constant(Unit.fit(2 * H), APInt::getSignedMaxValue(2 * H)) /
-            Divisor)
-               .resize(H) -
-           Margin;
+  if (Divider >= 2 * H) {
+    const Shape &Wide = wholeRegisters(B, 2 * H);
+    Val Most = B.constant(Wide, APInt::getLowBitsSet(Wide.Bits, 2 * H - 1));
+    return resize(binary(Op::udiv, Most, zext(Divisor, Wide)), S) - Margin;
+  }
 
-  Var X = Divisor;
+  Val X;
   int Steps = 1;
-  if (Unit.Divide >= H && H % 2 == 0) {
-    X = Divisor.like(-1) / ((Divisor >> H / 2) + 1) << (H / 2 - 1);
+  if (Divider >= H && H % 2 == 0) {
+    X = binary(Op::udiv, B.constant(S, -1), (Divisor >> H / 2) + 1)
+        << (H / 2 - 1);
   } else {
     // 4 sqrt(3) - 4 - 2d is right to 3.79 bits, and each step doubles that.
-    X = Divisor.like(int64_t(std::ldexp(2.9282032302755, H - 1))) - Divisor;
+    X = B.constant(S, int64_t(std::ldexp(2.9282032302755, H - 1))) - Divisor;
     while (std::ldexp(3.79, Steps) < H - 2)
       ++Steps;
   }
@@ -225,233 +229,220 @@ Expr SoftFloat::reciprocal(const Expr &Divisor) {
   return X - Margin;
 }
 
-/// Gives A / B as a significand, where B <= A < 2B. Each method is a long
+/// Gives X / Y as a significand, where Y <= X < 2Y. Each method is a long
 /// division that finds the P bits after the leading one.
-SoftFloat::Inexact SoftFloat::quotient(const Expr &A, const Expr &B) {
-  auto Finish = [&](const Expr &Quotient, const Expr &Remainder) {
-    Inexact Result = split(Quotient, 1);
-    Result.Rest |= Remainder != 0;
-    return Result;
-  };
+SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y) {
+  Val Quotient, Remainder;
+  Val *Both[] = {&Quotient, &Remainder};
   auto InDigits = [&](int MaxDigit, function_ref<void(int)> Step) {
-    int Steps = divideCeil(P, MaxDigit);
-    Step(P - (Steps - 1) * MaxDigit);
-    times(R, Steps - 1, ExponentBits, [&] { Step(MaxDigit); });
+    int Whole = P / MaxDigit;
+    if (P % MaxDigit)
+      Step(P % MaxDigit);
+    B.forEach(Whole, Whole <= (Small ? 1 : 3), Both,
+              [&](Index) { Step(MaxDigit); });
+  };
+  auto Reduce = [&](int Bit) {
+    Val Less = Remainder - Y;
+    detour(Word.isLeaf() ? uge(Remainder, Y)
+                         : lowering::compare(Op::icmp_sgt, Less, -1),
+           Odds::Even, Both, [&] {
+             Remainder = Less;
+             Quotient = Bit ? Quotient | Bit : Quotient + 1;
+           });
   };
 
-  // A divider that holds B with room to spare gives exact digits.
-  if (int Room = Unit.Divide - P; 3 * Room >= P) {
-    int Bits = Unit.fit(P + std::min(Room, P));
-    Var Remainder = (A - B).resize(Bits), Quotient = R.constant(Bits, 1);
+  const int Room = widestWith(Op::udiv) - P;
+  const int H = std::min(
+      32, std::max(widestWith(Op::umul_lohi), widestWith(Op::mul) / 2));
+  if (3 * Room >= P) {
+    // A divider that holds Y with room to spare gives exact digits.
+    const Shape &S = wholeRegisters(B, P + std::min(Room, P));
+    Remainder = zext(X - Y, S), Quotient = B.constant(S, 1), Y = zext(Y, S);
     InDigits(Room, [&](int Digit) {
-      Remainder <<= Digit;
-      Quotient = Quotient << Digit | Remainder / B;
-      Remainder = Remainder % B;
+      Remainder = Remainder << Digit;
+      Quotient = Quotient << Digit;
+      Quotient = Quotient | binary(Op::udiv, Remainder, Y);
+      Remainder = binary(Op::urem, Remainder, Y);
     });
-    return Finish(Quotient, Remainder);
-  }
-
-  // A multiplier estimates each digit from B's reciprocal. With five bits held
-  // back the estimate is right or one too low, so the remainder stays below 2B
-  // and the next digit makes up for it.
-  if (int H = std::min(32, std::max(Unit.MultiplyHigh, Unit.Multiply / 2));
-      H >= 12) {
-    auto Top = [H](const Expr &Value, int Bits) {
-      return Bits > H ? Value.bits(Bits - H, H) : Value.resize(H) << (H - Bits);
-    };
-    Expr Inverse = reciprocal(Top(B, P));
-    Var Remainder = A, Quotient = A.like(0);
+  } else if (H >= 12 && !Small) {
+    // A multiplier estimates each digit from Y's reciprocal. With five bits
+    // held back the estimate is right or one too low, so the remainder stays
+    // below 2Y and the next digit makes up for it.
+    const Shape &S = B.integer(H);
+    Val Inverse = reciprocal(bitsFrom(Y, P - H, S));
+    Remainder = X, Quotient = B.constant(Word, 0);
     InDigits(H - 5, [&](int Digit) {
-      Expr Estimate =
-          multiplyHigh(Top(Remainder, P + 1), Inverse) >> (H - 2 - Digit);
-      Remainder = (Remainder << Digit) - B * Estimate;
+      Val Estimate = multiplyHigh(bitsFrom(Remainder, P + 1 - H, S), Inverse);
+      Estimate = zext(Estimate >> (H - 2 - Digit), Word);
+      Remainder = Remainder << Digit;
+      Remainder = Remainder - Y * Estimate;
       Quotient = (Quotient << Digit) + Estimate;
     });
-    R.when(Remainder >= B, [&] {
-      Remainder -= B;
-      Quotient += 1;
+    Reduce(0);
+  } else {
+    Remainder = X - Y, Quotient = B.constant(Word, 1);
+    InDigits(Small ? 1 : 4, [&](int Digit) {
+      Quotient = Quotient << Digit;
+      while (Digit--) {
+        Remainder = Remainder << 1;
+        Reduce(1 << Digit);
+      }
     });
-    return Finish(Quotient, Remainder);
   }
-
-  Var Remainder = A - B, Quotient = A.like(1);
-  InDigits(4, [&](int Digit) {
-    Quotient <<= Digit;
-    while (Digit--) {
-      Remainder <<= 1;
-      Expr Less = Remainder - B;
-      R.when(SignificandBits > RestBits ? !Less.isNegative() : Remainder >= B,
-             [&] {
-               Remainder = Less;
-               Quotient |= 1 << Digit;
-             });
-    }
-  });
-  return Finish(Quotient, Remainder);
+  // A tie would be an odd number of P + 1 bits, and X has no such factor.
+  Inexact Result = split(Quotient, 1);
+  Result.Lost = zext(ne(Remainder, 0), Rest);
+  Result.MayTie = false;
+  return Result;
 }
 
-Expr SoftFloat::divide(const Expr &X, const Expr &Y) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X), B = unpack(Y);
-  Expr Sign = (A.Packed ^ B.Packed) & F.sign();
-  unlessAllNormal({&A, &B}, [&] {
-    propagateNaN(Out, {&A, &B});
-    Expr Huge = isInfinite(A) | isZero(B), Tiny = isZero(A) | isInfinite(B);
-    Out.giveIf(Huge, Tiny.select(F.quietNaN(), Sign | F.infinity()));
-    Out.giveIf(Tiny, Sign);
+Val SoftFloat::divide(Val X, Val Y) {
+  Parts A = unpack(X), C = unpack(Y);
+  Val Sign = sign(X ^ Y);
+  unlessAllNormal(*this, {&A, &C}, [&] {
+    propagateNaNs({X, Y});
+    Val Zero = isZero(X), Huge = eq(A.Exponent, F.maxField());
+    Val Tiny = Zero | eq(C.Exponent, F.maxField());
+    Huge = Huge | isZero(Y);
+    giveIf(Huge, Odds::Even, [&] {
+      giveIf(Tiny, word(F.quietNaN()));
+      return Sign | word(F.infinity());
+    });
+    giveIf(Tiny, Sign);
     normalize(A);
-    normalize(B);
+    normalize(C);
   });
-  Var Exponent = A.Exponent - B.Exponent + F.Bias;
-  R.when(A.Significand < B.Significand, [&] {
-    A.Significand <<= 1;
-    Exponent -= 1;
-  });
-  return F.encode(Out.finish(
-      round(Sign, Exponent, quotient(A.Significand, B.Significand))));
+  Val Exponent = A.Exponent - C.Exponent + F.Bias;
+  detour(ult(A.Significand, C.Significand), Odds::Even,
+         {&A.Significand, &Exponent}, [&] {
+           A.Significand = A.Significand << 1;
+           Exponent = Exponent - 1;
+         });
+  return round(Sign, Exponent, quotient(A.Significand, C.Significand));
 }
 
-Expr SoftFloat::remainder(const Expr &X, const Expr &Y) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X), B = unpack(Y);
-  Expr Sign = A.Packed & F.sign();
-  propagateNaN(Out, {&A, &B});
-  Out.giveIf(isInfinite(A) | isZero(B), F.quietNaN(), Routine::Rare);
-  Out.giveIf(magnitude(A) < magnitude(B), A.Packed);
+Val SoftFloat::remainder(Val X, Val Y) {
+  propagateNaNs({X, Y});
+  giveIf(isInfinite(X), word(F.quietNaN()), Odds::Rare);
+  giveIf(isZero(Y), word(F.quietNaN()), Odds::Rare);
+  Val Size = magnitude(X), Sign = sign(X);
+  giveIf(ult(Size, magnitude(Y)), X);
+  Parts A = unpack(X), C = unpack(Y);
   normalize(A);
-  normalize(B);
+  normalize(C);
 
-  Var Left = A.Exponent - B.Exponent, Remainder = A.Significand;
+  Val Left = A.Exponent - C.Exponent, Remainder = A.Significand;
   auto Reduce = [&] {
-    R.when(Remainder >= B.Significand, [&] { Remainder -= B.Significand; });
+    detour(uge(Remainder, C.Significand), Odds::Even, &Remainder,
+           [&] { Remainder = Remainder - C.Significand; });
   };
   Reduce();
-  R.loopWhile([&] { return Left != 0; },
-              [&] {
-                if (int Room = Unit.Divide - P; Room >= 4) {
-                  Expr Digit = Left.intrinsic(Intrinsic::umin, {Room});
-                  Remainder =
-                      (Remainder.resize(Unit.Divide) << Digit) % B.Significand;
-                  Left -= Digit;
-                  return;
-                }
-                Remainder <<= 1;
-                Left -= 1;
-                Reduce();
-              });
-  Out.giveIf(Remainder == 0, Sign);
-  Var Exponent = B.Exponent + (SignificandBits - P);
-  Inexact Result = splitNormalized(Remainder, Exponent);
-  return F.encode(Out.finish(round(Sign, Exponent, Result)));
+  detour(ne(Left, 0), Odds::Even, &Remainder, [&] {
+    B.repeat({&Left, &Remainder}, [&] {
+      if (int Divider = widestWith(Op::udiv); Divider - P >= 4) {
+        const Shape &S = B.integer(Divider);
+        Val Digit = binary(Op::umin, Left, std::min(Divider - P, F.Bias));
+        Val Shifted = zext(Remainder, S) << Digit;
+        Remainder =
+            zext(binary(Op::urem, Shifted, zext(C.Significand, S)), Word);
+        Left = Left - Digit;
+      } else {
+        Remainder = Remainder << 1;
+        Left = Left - 1;
+        Reduce();
+      }
+      return ne(Left, 0);
+    });
+  });
+  giveIf(eq(Remainder, 0), Sign);
+  Val Exponent = C.Exponent + (Word.Bits - P);
+  Inexact Exact = splitNormalized(Remainder, Exponent);
+  return round(Sign, Exponent, Exact);
 }
 
-Expr SoftFloat::fusedMultiplyAdd(const Expr &X, const Expr &Y, const Expr &Z) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X), B = unpack(Y), C = unpack(Z);
-  Var Sign = (A.Packed ^ B.Packed) & F.sign();
-  Expr Opposite = (Sign ^ C.Packed).test(F.packedBits() - 1);
-  unlessAllNormal({&A, &B, &C}, [&] {
-    propagateNaN(Out, {&A, &B, &C});
-    Expr NoProduct = isZero(A) | isZero(B);
-    R.when(isInfinite(A) | isInfinite(B), [&] {
-      Out.giveIf(NoProduct | (isInfinite(C) & Opposite), F.quietNaN());
-      Out.give(Sign | F.infinity());
+Val SoftFloat::fusedMultiplyAdd(Val X, Val Y, Val Z) {
+  Parts A = unpack(X), C = unpack(Y), D = unpack(Z);
+  Val Sign = sign(X ^ Y), Opposite = isNegative(top(Sign ^ Z));
+  unlessAllNormal(*this, {&A, &C, &D}, [&] {
+    propagateNaNs({X, Y, Z});
+    Val NoProduct = isZero(X), Huge = isInfinite(X), HugeZ = isInfinite(Z);
+    NoProduct = NoProduct | isZero(Y);
+    giveIf(Huge | isInfinite(Y), Odds::Even, [&] {
+      giveIf(NoProduct | (HugeZ & Opposite), word(F.quietNaN()));
+      return Sign | word(F.infinity());
     });
-    Out.giveIf(isInfinite(C), C.Packed);
-    Out.giveIf(NoProduct, isZero(C).select(Sign & C.Packed, C.Packed));
+    giveIf(HugeZ, Z);
+    Val NoAddend = isZero(Z);
+    giveIf(NoProduct & NoAddend, Sign & Z);
+    giveIf(NoProduct, Z);
     normalize(A);
-    normalize(B);
-    R.ifElse(
-        isZero(C),
-        [&] {
-          C.Significand = 0;
-          C.Exponent = A.Exponent + B.Exponent - F.Bias;
-        },
-        [&] { normalize(C); });
+    normalize(C);
+    Label Ready(B, {&D.Significand, &D.Exponent});
+    Ready.jumpIf(NoAddend, Odds::Even, [&] {
+      D.Significand = B.constant(Word, 0);
+      D.Exponent = A.Exponent + C.Exponent - F.Bias;
+    });
+    normalize(D);
+    Ready.place();
   });
 
   // Both terms have their unit at bit Point. Three zeros below the product mean
   // that bits are shifted out only where at most one can cancel. Above the
   // point are a sum below 6 and a sign.
-  const int Point = 2 * (P - 1) + 3, Bits = Unit.fit(Point + 4);
-  Var Exponent = A.Exponent + B.Exponent - F.Bias;
-  Var Large = (A.Significand << 1).resize(Bits) * (B.Significand << 2);
-  Var Small = C.Significand.resize(Bits) << (Point - (P - 1));
-  Var Distance = Exponent - C.Exponent;
-  R.when(Distance.isNegative(), [&] {
-    swapVars(Large, Small);
-    Distance = -Distance;
-    Exponent = C.Exponent;
-    Sign = C.Packed & F.sign();
+  const int Point = 2 * (P - 1) + 3;
+  const Shape &Wide = wholeRegisters(B, Point + 4);
+  Val Exponent = A.Exponent + C.Exponent - F.Bias;
+  Val Large = zext(A.Significand << 1, Wide);
+  Large = Large * zext(C.Significand << 2, Wide);
+  Val Lesser = zext(D.Significand, Wide) << (Point - (P - 1));
+  Val Distance = Exponent - D.Exponent;
+  detour(isNegative(Distance), Odds::Even,
+         {&Large, &Lesser, &Distance, &Exponent, &Sign}, [&] {
+           std::swap(Large, Lesser);
+           Distance = -Distance;
+           Exponent = D.Exponent;
+           Sign = sign(Z);
+         });
+  Val Count = binary(Op::umin, Distance, Point + 2), Kept = Lesser >> Count;
+  Lesser = Kept | zext(ne(Kept << Count, Lesser), Wide);
+  detour(Opposite, Odds::Even, &Lesser, [&] { Lesser = -Lesser; });
+  Large = Large + Lesser;
+  giveIf(eq(Large, 0), 0, Odds::Rare);
+  detour(isNegative(Large), Odds::Even, {&Large, &Sign}, [&] {
+    Large = -Large;
+    Sign = Sign ^ word(F.sign());
   });
-  Expr Count = Distance.intrinsic(Intrinsic::umin, {Point + 2});
-  Expr Kept = Small >> Count;
-  Small = Kept | ((Kept << Count) != Small);
-  R.ifElse(
-      Opposite,
-      [&] {
-        Large -= Small;
-        Out.giveIf(Large == 0, 0);
-        R.when(Large.isNegative(), [&] {
-          Large = -Large;
-          Sign ^= F.sign();
-        });
-      },
-      [&] { Large += Small; });
-  Exponent += Bits - 1 - Point;
+  Exponent = Exponent + (Wide.Bits - 1 - Point);
   Inexact Sum = splitNormalized(Large, Exponent);
-  return F.encode(Out.finish(round(Sign, Exponent, Sum)));
+  return round(Sign, Exponent, Sum);
 }
 
-Expr SoftFloat::squareRoot(const Expr &X) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X);
-  propagateNaN(Out, &A);
-  Out.giveIf(isZero(A) | (A.Packed == F.infinity()), A.Packed);
-  Out.giveIf(A.Packed.test(F.packedBits() - 1), F.quietNaN(), Routine::Rare);
+Val SoftFloat::squareRoot(Val X) {
+  propagateNaNs(X);
+  giveIf(isZero(X), X, Odds::Rare);
+  giveIf(eq(X, word(F.infinity())), X, Odds::Rare);
+  giveIf(isNegative(top(X)), word(F.quietNaN()), Odds::Rare);
+  Parts A = unpack(X);
   normalize(A);
 
   // With an even power the radicand is in [1, 4). Setting a bit b in the root r
   // adds b(2r + b) to its square; the remainder is kept divided by b.
-  const int Bits = Unit.fit(P + 3);
-  Expr TwiceExponent = A.Exponent + F.Bias;
-  Var Remainder = A.Significand.resize(Bits) << 1;
-  R.when(TwiceExponent.test(0), [&] { Remainder <<= 1; });
-  Var TwiceRoot = R.constant(Bits, 0), Bit = R.constant(Bits, 1) << P;
-  R.repeat([&] {
-    Expr Cost = TwiceRoot | Bit;
-    R.when(Remainder >= Cost, [&] {
-      Remainder -= Cost;
-      TwiceRoot |= Bit << 1;
+  Val TwiceExponent = A.Exponent + F.Bias, Remainder = A.Significand << 1;
+  detour(hasBit(TwiceExponent, 0), Odds::Even, &Remainder,
+         [&] { Remainder = Remainder << 1; });
+  Val TwiceRoot = B.constant(Word, 0), Bit = B.constant(Word, 1) << P;
+  B.repeat({&Remainder, &TwiceRoot, &Bit}, [&] {
+    Val Cost = TwiceRoot | Bit;
+    detour(uge(Remainder, Cost), Odds::Even, {&Remainder, &TwiceRoot}, [&] {
+      Remainder = Remainder - Cost;
+      TwiceRoot = TwiceRoot | Bit << 1;
     });
-    Remainder <<= 1;
-    Bit >>= 1;
-    return Bit != 0;
+    Remainder = Remainder << 1;
+    Bit = Bit >> 1;
+    return ne(Bit, 0);
   });
-  return F.encode(
-      Out.finish(roundNormal(R.constant(WordBits, 0), TwiceExponent >> 1,
-                             split(TwiceRoot | (Remainder != 0), 2))));
-}
-
-Expr SoftFloat::compare(unsigned Predicate, const Expr &X, const Expr &Y) {
-  bool IfEqual = Predicate & CmpInst::FCMP_OEQ,
-       IfLess = Predicate & CmpInst::FCMP_OLT,
-       IfGreater = Predicate & CmpInst::FCMP_OGT;
-  Outcome Out(R, 1);
-  auto Unequal = [&](const Expr &Less) {
-    return IfLess == IfGreater ? Less.like(IfLess) : IfLess ? Less : !Less;
-  };
-  Operand A = unpack(X), B = unpack(Y);
-  for (Operand *N : {&A, &B})
-    R.when(
-        N->Exponent == F.maxField(),
-        [&] { Out.giveIf(fraction(N->Packed) != 0, 0); }, Routine::Rare);
-  Expr Negative = A.Packed.test(F.packedBits() - 1);
-  R.when((A.Packed ^ B.Packed).test(F.packedBits() - 1), [&] {
-    Out.giveIf(((A.Packed | B.Packed) & F.magnitudeMask()) == 0, IfEqual,
-               Routine::Rare);
-    Out.give(Unequal(Negative));
-  });
-  Out.giveIf(A.Packed == B.Packed, IfEqual);
-  return Out.finish(Unequal((A.Packed < B.Packed) ^ Negative));
+  // The square of a tie would be an odd number of more than P bits.
+  Inexact Root = split(TwiceRoot, 2);
+  Root.MayTie = false;
+  return roundNormal(B.constant(Word, 0), TwiceExponent >> 1, Root);
 }

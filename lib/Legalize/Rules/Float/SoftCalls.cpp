@@ -7,74 +7,66 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-static IntegerUnit describeIntegerUnit(const Builder &B) {
-  IntegerUnit Unit;
-  for (VT Type : B.T.getRegisterTypes()) {
-    if (!Type.isScalarInteger() || Type == VT::i1)
-      continue;
-    int Width = Type.getScalarSizeInBits();
-    Unit.Widths.push_back(Width);
-    auto Note = [&](int &Widest, Op O) {
-      if (B.Rules.allows(O, Type))
-        Widest = std::max(Widest, Width);
-    };
-    Note(Unit.Multiply, Op::mul);
-    Note(Unit.MultiplyHigh, Op::umul_lohi);
-    Note(Unit.Divide, Op::udiv);
-    Note(Unit.CountZeros, Op::ctlz);
-  }
-  sort(Unit.Widths);
-  return Unit;
-}
-
-/// Writes the routine for \p O, which works on \p Float and whose first operand
-/// is a \p Source.
-static void define(Function &Fn, Op O, VT Float, VT Source,
-                   const IntegerUnit &Unit) {
-  Routine R(Fn);
-  SoftFloat Soft(R, Format(Float.getFltSemantics()), Unit);
-  Expr X = R.arg(0);
-  int ResultBits = Fn.getReturnType()->getScalarSizeInBits();
-  if (getInfo(O).Kind == OpKind::Compare)
-    return R.ret(Soft.compare(getInfo(O).Predicate, X, R.arg(1)));
-  switch (O) {
-  case Op::fadd:
-    return R.ret(Soft.add(X, R.arg(1)));
-  case Op::fmul:
-    return R.ret(Soft.multiply(X, R.arg(1)));
-  case Op::fdiv:
-    return R.ret(Soft.divide(X, R.arg(1)));
-  case Op::frem:
-    return R.ret(Soft.remainder(X, R.arg(1)));
-  case Op::fma:
-    return R.ret(Soft.fusedMultiplyAdd(X, R.arg(1), R.arg(2)));
-  case Op::sqrt:
-    return R.ret(Soft.squareRoot(X));
-  case Op::fpext:
-  case Op::fptrunc:
-    return R.ret(Soft.fromFloat(Format(Source.getFltSemantics()), X));
-  case Op::sitofp:
-  case Op::uitofp:
-    return R.ret(Soft.fromInteger(X, O == Op::sitofp));
-  case Op::fptosi:
-    return R.ret(Soft.toInteger(X, ResultBits));
-  case Op::fptosi_sat:
-  case Op::fptoui_sat:
-    return R.ret(Soft.toIntegerSaturating(X, ResultBits, O == Op::fptosi_sat));
-  case Op::ldexp:
-    return R.ret(Soft.ldexp(X, R.arg(1)));
-  default:
-    assert(O == Op::frexp && "every other operation has a formula");
-    auto [Fraction, Power] = Soft.frexp(X);
-    int PowerBits =
-        Fn.getReturnType()->getStructElementType(1)->getIntegerBitWidth();
-    return R.retAll({Fraction, Power.resizeSigned(PowerBits)});
-  }
+/// The body of the helper for \p O, which works on \p Float and whose first
+/// operand is a \p Source. Floats come and go as their bits.
+static Val define(Op O, VT Float, VT Source, ArrayRef<Val> Args,
+                  const Shape &Returned) {
+  Builder &B = Returned.B;
+  SoftFormat Own(B, Float);
+  bool Compares = getInfo(O).Kind == OpKind::Compare;
+  bool GivesInteger =
+      Compares || is_contained({Op::fptosi, Op::fptosi_sat, Op::fptoui_sat}, O);
+  SoftFloat Soft(Float, GivesInteger ? Returned
+                        : O == Op::frexp
+                            ? B.structOf({&Own.Word, &Returned.member(1)})
+                            : Own.Word);
+  auto Arg = [&](unsigned I) { return Own.decode(Args[I]); };
+  auto Compute = [&] {
+    if (Source.isInteger())
+      return Soft.fromInteger(Args[0], O == Op::sitofp);
+    if (Source != Float) {
+      SoftFormat From(B, Source);
+      return Soft.fromFloat(From, From.decode(Args[0]));
+    }
+    Val X = Arg(0);
+    if (Compares)
+      return Soft.compare(O, X, Arg(1));
+    switch (O) {
+    case Op::fadd:
+      return Soft.add(X, Arg(1));
+    case Op::fmul:
+      return Soft.multiply(X, Arg(1));
+    case Op::fdiv:
+      return Soft.divide(X, Arg(1));
+    case Op::frem:
+      return Soft.remainder(X, Arg(1));
+    case Op::fma: {
+      Val Y = Arg(1);
+      return Soft.fusedMultiplyAdd(X, Y, Arg(2));
+    }
+    case Op::sqrt:
+      return Soft.squareRoot(X);
+    case Op::fptosi:
+      return Soft.toInteger(X);
+    case Op::fptosi_sat:
+    case Op::fptoui_sat:
+      return Soft.toIntegerSaturating(X, O == Op::fptosi_sat);
+    case Op::ldexp:
+      return Soft.ldexp(X, Args[1]);
+    case Op::frexp:
+      return Soft.frexp(X);
+    default:
+      llvm_unreachable("every other operation has a formula");
+    }
+  };
+  Val Result = Soft.finish(Compute());
+  if (O == Op::frexp)
+    return B.compose(Returned, {Own.encode(Result[0]), Result[1]});
+  return GivesInteger ? Result : Own.encode(Result);
 }
 
 Val lowering::callSoftFloat(const FloatRequest &R) {
   Builder &B = R.builder();
-  IntegerUnit Unit = describeIntegerUnit(B);
   Op O = R.O;
   SmallVector<Val, 3> Args;
   for (Val V : R.Args)
@@ -84,7 +76,6 @@ Val lowering::callSoftFloat(const FloatRequest &R) {
   const Shape *Returned = &First.withBits(First.Bits);
   VT Source = R.Args[0].shape().Type;
   VT Float = First.Type.isFloatingPoint() ? First.Type : Source;
-  auto Whole = [&](unsigned Bits) { return &B.integer(Unit.fit(Bits)); };
 
   // Few routines serve many operations and widths.
   if (O == Op::fsub) {
@@ -92,9 +83,10 @@ Val lowering::callSoftFloat(const FloatRequest &R) {
     Args[1] = Args[1] ^ APInt::getSignMask(First.Bits);
   } else if (O == Op::fptosi || O == Op::fptoui) {
     O = Op::fptosi;
-    Returned = Whole(First.Bits);
+    Returned = &wholeRegisters(B, First.Bits);
   } else if (O == Op::sitofp || O == Op::uitofp) {
-    Args[0] = resize(Args[0], *Whole(Args[0].bits()), getInfo(O).Extension);
+    Args[0] = resize(Args[0], wholeRegisters(B, Args[0].bits()),
+                     getInfo(O).Extension);
     Source = Args[0].shape().Type;
   }
 
@@ -109,11 +101,8 @@ Val lowering::callSoftFloat(const FloatRequest &R) {
   if (O == Op::ldexp)
     Name += "." + Args[1].shape().Type.getName();
 
-  // The routine branches on its operands.
-  for (Val &V : Args)
-    V = freeze(V);
-  Val Bits = B.callIRHelper(Name, Args, *Returned, [&](Function &Fn) {
-    define(Fn, O, Float, Source, Unit);
+  Val Bits = B.callHelper(Name, Args, *Returned, [=](ArrayRef<Val> Received) {
+    return define(O, Float, Source, Received, *Returned);
   });
   if (O == Op::frexp)
     return B.compose(R.Result, {bitcast(Bits[0], First), Bits[1]});

@@ -1,258 +1,227 @@
-//===- SoftFloat.cpp - Unpacking, rounding and conversions ----------------===//
+//===- SoftFloat.cpp - Unpacking and rounding -----------------------------===//
 
 #include "Legalize/Rules/Float/SoftFloat.h"
+#include "llvm/IR/Function.h"
 #include <algorithm>
 
 using namespace llvm;
 using namespace mvtkit;
+using namespace mvtkit::lowering;
 
-SoftFloat::SoftFloat(Routine &R, const Format &F, const IntegerUnit &Unit)
-    : R(R), F(F), Unit(Unit), P(F.Precision),
-      WordBits(Unit.fit(F.packedBits())), SignificandBits(Unit.fit(P + 2)),
-      RestBits(std::clamp(Unit.Widths.back(), Unit.fit(8), SignificandBits)),
-      ExponentBits(std::max(Unit.fit(F.ExponentBits + 3), RestBits)) {}
-
-Expr SoftFloat::field(const Expr &Packed) {
-  return Packed.bits(F.fractionBits(), ExponentBits) & F.maxField();
+const Shape &lowering::wholeRegisters(Builder &B, int Bits) {
+  const Shape &S = B.integer(std::max(Bits, 2));
+  return B.integer(S.numLimbs() * S.limb().Bits);
 }
 
-Expr SoftFloat::fraction(const Expr &Packed) {
-  return Packed.resize(SignificandBits) & F.fractionMask();
+SoftFormat::SoftFormat(Builder &B, VT Type)
+    : B(B), Type(Type), F(Type.getFltSemantics()), P(F.Precision),
+      Word(wholeRegisters(B, F.packedBits())),
+      Rest(wholeRegisters(B, std::clamp(B.word().Bits, 8u, Word.Bits))),
+      Power(wholeRegisters(B, std::max<int>(F.ExponentBits + 3, Rest.Bits))),
+      Small(B.function().hasOptSize()) {}
+
+int SoftFormat::widestWith(Op O) const {
+  int Widest = 0;
+  for (VT Register : B.T.getRegisterTypes())
+    if (Register.isScalarInteger() && Register != VT::i1 &&
+        B.has(O, B.shape(Register)))
+      Widest = std::max<int>(Widest, Register.getScalarSizeInBits());
+  return Widest;
 }
 
-SoftFloat::Operand SoftFloat::unpack(const Expr &Stored) {
-  Expr Packed = load(Stored);
-  return {Packed, field(Packed), fraction(Packed) | F.leadingOne()};
+Val SoftFormat::decode(Val Stored) const {
+  if (!F.storesLeadingOne())
+    return zext(Stored, Word);
+  // Like the x87, take a number whose leading one is missing for a NaN, and a
+  // subnormal that has one for a number with field 1.
+  Val Head = bitsFrom(Stored, P, Power), HasOne = hasBit(Stored, P - 1);
+  Val IsTiny = eq(Head & F.maxField(), 0);
+  Val Packed = zext(Head | zext(IsTiny & HasOne, Power), Word) << (P - 1);
+  Packed = Packed | fraction(resize(Stored, Word));
+  Val Invalid = Packed | word(F.quietNaN());
+  return select(IsTiny | HasOne, Packed, Invalid);
 }
 
-/// Keeps zeros, subnormals, infinities and NaNs off the main path.
-void SoftFloat::unlessAllNormal(ArrayRef<Operand *> Operands,
-                                Routine::Body Then) {
-  Label Special(R), Ready(R);
-  for (Operand *X : Operands)
-    R.jumpIf(X->Exponent - 1 >= F.maxField() - 1, Special, Routine::Rare);
-  R.jump(Ready);
-  R.place(Special);
-  Then();
-  R.place(Ready);
+Val SoftFormat::encode(Val Packed) const {
+  const Shape &Stored = B.integer(F.StoredBits);
+  if (!F.storesLeadingOne())
+    return resize(Packed, Stored);
+  Val Head = bitsFrom(Packed, P - 1, Power) << 1;
+  Head = Head | zext(ne(field(Packed), 0), Power);
+  Head = zext(Head, Stored) << (P - 1);
+  return Head | zext(fraction(Packed), Stored);
 }
 
-void SoftFloat::propagateNaN(Outcome &Out, ArrayRef<Operand *> Operands) {
-  for (Operand *X : Operands)
-    R.when(
-        magnitude(*X) > F.infinity(),
-        [&] { Out.give(X->Packed | F.quietBit()); }, Routine::Rare);
+Val SoftFormat::leftAligned(Val X, const Shape &To) const {
+  return bitsFrom(X, P - int(To.Bits), To) | APInt::getSignMask(To.Bits);
 }
 
-/// Gives a subnormal its leading one and an exponent below 1. \p X is not zero.
-void SoftFloat::normalize(Operand &X) {
-  R.when(X.Exponent == 0, [&] {
-    X.Significand ^= F.leadingOne();
-    X.Exponent = 1;
-    if (Unit.CountZeros) {
-      Expr Count =
-          X.Significand.ctlz().resize(ExponentBits) - (SignificandBits - P);
-      X.Significand <<= Count;
-      X.Exponent -= Count;
+Val SoftFormat::fieldWithin(Val X, int Low, int High) const {
+  // The fraction's bits below the field change nothing, so they stay.
+  auto Scaled = [&](int Field) {
+    return APInt(Power.Bits, Field & F.maxField())
+           << (Power.Bits - F.ExponentBits);
+  };
+  return ult((top(X) << 1) - Scaled(Low), Scaled(High - Low));
+}
+
+void SoftFormat::normalize(Parts &X) const {
+  Val *Both[] = {&X.Significand, &X.Exponent};
+  detour(eq(X.Exponent, 0), Odds::Rare, Both, [&] {
+    X.Significand = X.Significand ^ word(F.leadingOne());
+    X.Exponent = B.constant(Power, 1);
+    if (widestWith(Op::ctlz) && (!Small || Word.isLeaf())) {
+      Val Count = zext(leadingZeros(X.Significand), Power) - (Word.Bits - P);
+      X.Significand = X.Significand << Count;
+      X.Exponent = X.Exponent - Count;
       return;
     }
-    R.repeat([&] {
-      X.Significand <<= 1;
-      X.Exponent -= 1;
-      return !X.Significand.test(P - 1);
+    B.repeat(Both, [&] {
+      X.Significand = X.Significand << 1;
+      X.Exponent = X.Exponent - 1;
+      return lacksBit(X.Significand, P - 1);
     });
   });
 }
 
-/// Divides \p Value by 2^LowBits, which may be less than one.
-SoftFloat::Inexact SoftFloat::split(const Expr &Value, int LowBits) {
-  if (LowBits <= 0)
-    return {Value.resize(SignificandBits) << -LowBits, R.constant(RestBits, 0)};
-  Expr High = LowBits < int(Value.width())
-                  ? Value.bits(LowBits, SignificandBits)
-                  : R.constant(SignificandBits, 0);
-  int Excess = LowBits - RestBits;
-  if (Excess <= 0)
-    return {High, Value.resize(RestBits) << -Excess};
-  return {High, Value.bits(Excess, RestBits) | (Value.resize(Excess) != 0)};
+SoftFloat::SoftFloat(VT Type, const Shape &Returned)
+    : SoftFormat(Returned.B, Type), Result(B.poison(Returned)),
+      End(B, &Result) {}
+
+Val SoftFloat::finish(Val Last) {
+  Result = Last;
+  End.place();
+  return Result;
 }
 
-/// Takes a full significand from the top of \p Value, which is not zero.
-/// \p Exponent goes from that of Value's top bit to that of its leading one.
-SoftFloat::Inexact SoftFloat::splitNormalized(const Expr &Value,
-                                              Var &Exponent) {
-  Expr Count = Value.ctlz().resize(Exponent.width());
-  Exponent -= Count;
-  return split(Value << Count, int(Value.width()) - P);
+void SoftFloat::giveIf(Val Condition, Odds Chance, function_ref<Val()> Value) {
+  End.jumpIf(Condition, Chance, [&] { Result = Value(); });
 }
 
-/// \p Count is less than the width of a significand.
-SoftFloat::Inexact SoftFloat::shiftRight(const Expr &Significand,
-                                         const Expr &Count) {
+void SoftFloat::giveIf(Val Condition, Operand Value, Odds Chance) {
+  giveIf(Condition, Chance, [&] { return Value.as(Result.shape()); });
+}
+
+void SoftFloat::propagateNaNs(ArrayRef<Val> Operands) {
+  for (Val X : Operands)
+    giveIf(ugt(magnitude(X), word(F.infinity())), Odds::Rare,
+           [&] { return X | word(F.quietBit()); });
+}
+
+void SoftFloat::unlessAllNormal(const SoftFormat &Of,
+                                ArrayRef<Parts *> Operands,
+                                function_ref<void()> Special) {
+  SmallVector<Val *, 6> Variables;
+  for (Parts *X : Operands)
+    Variables.append({&X->Exponent, &X->Significand});
+  Label Unusual(B), Ready(B, Variables);
+  for (Parts *X : Operands.drop_back())
+    Unusual.jumpIf(uge(X->Exponent - 1, Of.F.maxField() - 1), Odds::Rare);
+  Ready.jumpIf(ult(Operands.back()->Exponent - 1, Of.F.maxField() - 1),
+               Odds::Usual);
+  Unusual.place();
+  Special();
+  Ready.place();
+}
+
+/// Divides \p X by 2^LowBits, which may be less than one.
+SoftFloat::Inexact SoftFloat::split(Val X, int LowBits) {
+  Val Zero = B.constant(Rest, 0);
+  Inexact Parts{bitsFrom(X, LowBits, Word), Zero, Zero};
+  int Excess = LowBits - int(Rest.Bits);
+  if (LowBits > 0)
+    Parts.Rest = bitsFrom(X, Excess, Rest);
+  if (Excess > 0) {
+    Val Lost = resize(X, B.integer(Excess));
+    Parts.Lost = zext(Excess > int(Rest.Bits) ? ne(Lost, 0) : Lost, Rest);
+  }
+  return Parts;
+}
+
+/// Takes a full significand from the top of \p X, which is not zero.
+/// \p Exponent goes from that of X's top bit to that of its leading one.
+SoftFloat::Inexact SoftFloat::splitNormalized(Val X, Val &Exponent) {
+  Val Count = zext(leadingZeros(X), Exponent.shape());
+  Exponent = Exponent - Count;
+  return split(X << Count, int(X.bits()) - P);
+}
+
+/// Divides a significand \p X, which may be negated, by 2^Count. The lowest bit
+/// of the Rest is clear. Where less than a quarter would be left, the helper
+/// ends with \p IfNegligible.
+SoftFloat::Inexact SoftFloat::shiftRight(Val X, Val Count, Val IfNegligible) {
+  const int Near = bit_floor(Rest.Bits), Step = Near / 2;
+  if (Near > P + 1) {
+    giveIf(ugt(Count, P + 1), IfNegligible, Odds::Rare);
+  } else {
+    // Most counts are within one register. Others get there in steps, which
+    // keep what they drop in the lowest bit. That ends up far below a half.
+    detour(uge(Count, Near), Odds::Rare, {&X, &Count}, [&] {
+      giveIf(ugt(Count, P + 1), IfNegligible);
+      B.repeat({&X, &Count}, [&] {
+        Val Dropped = zext(ne(resize(X, B.integer(Step)), 0), Word);
+        X = ashr(X, Step) | Dropped;
+        Count = Count - Step;
+        return uge(Count, Near);
+      });
+    });
+  }
+  Count = zext(Count, Rest);
+  if (!Word.isLeaf())
+    Count = Count & (Near - 1);
   // Shifting twice keeps each amount in range when Count is zero.
-  Expr Lost = Significand << 1 << (Count.like(SignificandBits - 1) - Count);
-  return {Significand >> Count, split(Lost, SignificandBits).Rest};
+  Val Back = Near == int(Rest.Bits) ? Count ^ (Near - 1)
+                                    : B.constant(Rest, Rest.Bits - 1) - Count;
+  return {ashr(X, Count), resize(X, Rest) << 1 << Back, B.constant(Rest, 0)};
 }
 
 void SoftFloat::shiftLeftOnce(Inexact &X) {
-  X.Significand = X.Significand << 1 | X.Rest >> (RestBits - 1);
-  X.Rest <<= 1;
+  X.Whole = X.Whole << 1;
+  X.Whole = X.Whole | bitsFrom(X.Rest, Rest.Bits - 1, Word);
+  X.Rest = X.Rest << 1;
 }
 
-/// Rounds \p X and packs it under \p Head, which is the sign and an exponent
-/// field that is one too low. The leading one makes up for that, and a carry
-/// out of the fraction goes on into the field, at most up to infinity.
-Expr SoftFloat::nearest(const Expr &Head, const Inexact &X) {
-  Expr Truncated = Head + X.Significand;
-  if (auto *Known = dyn_cast<Constant>(X.Rest.value());
-      Known && Known->isNullValue())
-    return Truncated;
-  Expr Odd = X.Significand.resize(RestBits) & 1;
-  return Truncated + ((X.Rest | Odd) > APInt::getSignMask(RestBits));
+/// Rounds \p X and adds it to \p Head, which is the sign and an exponent field
+/// that is one too low. The leading one makes up for that, and a carry out of
+/// the fraction goes on into the field, at most up to infinity.
+Val SoftFloat::nearest(Val Head, const Inexact &X) {
+  Val Rounded = Head + X.Whole;
+  Rounded = Rounded + bitsFrom(X.Rest, Rest.Bits - 1, Word);
+  // A tie has gone up. If that made it odd, it should have gone down.
+  if (X.MayTie)
+    detour(eq(X.Rest, APInt::getSignMask(Rest.Bits)), Odds::Rare, &Rounded,
+           [&] { Rounded = Rounded & ~zext(eq(X.Lost, 0), Word); });
+  return Rounded;
 }
 
 /// \p Exponent is the field of a normal number.
-Expr SoftFloat::roundNormal(const Expr &Sign, const Expr &Exponent,
-                            const Inexact &X) {
-  return nearest(Sign | (Exponent - 1).resize(WordBits) << F.fractionBits(), X);
+Val SoftFloat::roundNormal(Val Sign, Val Exponent, const Inexact &X) {
+  return nearest(Sign | zext(Exponent - 1, Word) << (P - 1), X);
 }
 
 /// \p Exponent is biased, signed, and may be out of range on either side.
-Expr SoftFloat::round(const Expr &Sign, const Expr &Exponent, Inexact X) {
-  Outcome Out(R, WordBits);
-  R.when(
-      Exponent - 1 >= F.maxField() - 1,
-      [&] {
-        Out.giveIf(Exponent.sgt(0), Sign | F.infinity());
-        Out.giveIf(Exponent.slt(1 - P), Sign);
-        Inexact Tiny = shiftRight(X.Significand, Exponent.like(1) - Exponent);
-        Tiny.Rest |= X.Rest != 0;
-        Out.give(nearest(Sign, Tiny));
-      },
-      Routine::Rare);
-  return Out.finish(roundNormal(Sign, Exponent, X));
-}
-
-Expr SoftFloat::fromFloat(const Format &Source, const Expr &X) {
-  SoftFloat From(R, Source, Unit);
-  Outcome Out(R, WordBits);
-  Operand A = From.unpack(X);
-  Expr Sign = (A.Packed >> (Source.packedBits() - 1)).resize(WordBits)
-              << (F.packedBits() - 1);
-  int Dropped = Source.Precision - P;
-  From.unlessAllNormal(&A, [&] {
-    R.when(A.Exponent != 0, [&] {
-      Expr Payload = From.fraction(A.Packed);
-      Out.giveIf(Payload == 0, Sign | F.infinity());
-      Out.give(Sign | F.quietNaN() | split(Payload, Dropped).Significand);
-    });
-    if (Source.Bias > F.Bias + P)
-      return Out.give(Sign);
-    Out.giveIf(From.isZero(A), Sign);
-    From.normalize(A);
+Val SoftFloat::roundInLine(Val Sign, Val Exponent, const Inexact &X) {
+  giveIf(uge(Exponent - 1, F.maxField() - 1), Odds::Rare, [&] {
+    giveIf(lowering::compare(Op::icmp_sgt, Exponent, 0), Odds::Even,
+           [&] { return Sign | word(F.infinity()); });
+    Inexact Tiny = shiftRight(X.Whole, -(Exponent - 1), Sign);
+    Tiny.Lost = X.Rest | X.Lost;
+    return nearest(Sign, Tiny);
   });
-  Expr Exponent =
-      A.Exponent.resizeSigned(std::max(ExponentBits, From.ExponentBits)) +
-      (F.Bias - Source.Bias);
-  Inexact Value = split(A.Significand, Dropped);
-  bool AlwaysNormal = F.Bias >= Source.Bias + Source.Precision;
-  return F.encode(Out.finish(AlwaysNormal ? roundNormal(Sign, Exponent, Value)
-                                          : round(Sign, Exponent, Value)));
+  return roundNormal(Sign, Exponent, X);
 }
 
-Expr SoftFloat::fromInteger(const Expr &N, bool Signed) {
-  int Bits = N.width();
-  Outcome Out(R, WordBits);
-  Out.giveIf(N == 0, 0);
-  Var Magnitude = N, Sign = R.constant(WordBits, 0);
-  if (Signed)
-    R.when(N.isNegative(), [&] {
-      Magnitude = -N;
-      Sign = F.sign();
-    });
-  // However wide the integer, only this much of it can be finite.
-  if (Bits > F.Bias + 1) {
-    Out.giveIf((Magnitude >> (F.Bias + 1)) != 0, Sign | F.infinity(),
-               Routine::Rare);
-    Bits = std::min(Bits, Unit.fit(F.Bias + 1));
-  }
-  Var Exponent = R.constant(std::max(ExponentBits, Unit.fit(Log2_32(Bits) + 2)),
-                            F.Bias + Bits - 1);
-  Inexact Value = splitNormalized(Magnitude.resize(Bits), Exponent);
-  return F.encode(Out.finish(roundNormal(Sign, Exponent, Value)));
-}
-
-/// \p X is finite, and its leading one is worth 2^Power, with Power in
-/// [0, Bits).
-Expr SoftFloat::integerPart(const Operand &X, const Expr &Power, int Bits) {
-  int Needed = std::min(Bits, Unit.fit(F.Bias + 2));
-  Var Magnitude = R.constant(Needed, 0);
-  if (Needed <= P) {
-    Magnitude = X.Significand.bits(P - Needed, Needed) >>
-                (Power.like(Needed - 1) - Power);
-  } else {
-    R.ifElse(
-        Power < P,
-        [&] { Magnitude = X.Significand >> (Power.like(P - 1) - Power); },
-        [&] { Magnitude = X.Significand.resize(Needed) << (Power - (P - 1)); });
-  }
-  R.when(X.Packed.test(F.packedBits() - 1), [&] { Magnitude = -Magnitude; });
-  return Magnitude.resizeSigned(Bits);
-}
-
-Expr SoftFloat::toInteger(const Expr &X, int Bits) {
-  Outcome Out(R, Bits);
-  Operand A = unpack(X);
-  Expr Power = A.Exponent - F.Bias;
-  Out.giveIf(Power >= std::min(Bits, F.Bias + 1), 0);
-  return Out.finish(integerPart(A, Power, Bits));
-}
-
-Expr SoftFloat::toIntegerSaturating(const Expr &X, int Bits, bool Signed) {
-  Outcome Out(R, Bits);
-  Operand A = unpack(X);
-  Expr Power = A.Exponent - F.Bias;
-  Expr Negative = A.Packed.test(F.packedBits() - 1);
-  if (!Signed)
-    Out.giveIf(Negative, 0);
-  R.when(Power >= std::min(Bits - Signed, F.Bias + 1), [&] {
-    Out.giveIf(Power.isNegative(), 0);
-    Out.giveIf(magnitude(A) > F.infinity(), 0);
-    if (!Signed)
-      return Out.give(-1);
-    Out.give(Negative.resizeSigned(Bits) ^ APInt::getSignedMaxValue(Bits));
-  });
-  return Out.finish(integerPart(A, Power, Bits));
-}
-
-Expr SoftFloat::ldexp(const Expr &X, const Expr &N) {
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X);
-  unlessAllNormal(&A, [&] {
-    propagateNaN(Out, &A);
-    Out.giveIf(isZero(A) | isInfinite(A), A.Packed);
-    normalize(A);
-  });
-  // A step of this size overflows or underflows any number.
-  int Limit = F.maxField() + P + 1;
-  Expr Step = N.resizeSigned(std::max<int>(N.width(), ExponentBits))
-                  .intrinsic(Intrinsic::smin, {Limit})
-                  .intrinsic(Intrinsic::smax, {-Limit});
-  return F.encode(Out.finish(
-      round(A.Packed & F.sign(), A.Exponent + Step, split(A.Significand, 0))));
-}
-
-std::pair<Expr, Expr> SoftFloat::frexp(const Expr &X) {
-  Var Power = R.constant(ExponentBits, 0);
-  Outcome Out(R, WordBits);
-  Operand A = unpack(X);
-  unlessAllNormal(&A, [&] {
-    propagateNaN(Out, &A);
-    Out.giveIf(isZero(A) | isInfinite(A), A.Packed);
-    normalize(A);
-  });
-  Power = A.Exponent - (F.Bias - 1);
-  Expr Fraction = Out.finish((A.Packed & F.sign()) | F.withField(F.Bias - 1) |
-                             fraction(A.Significand));
-  return {F.encode(Fraction), Power};
+/// Likewise, but where size matters all operations share the code.
+Val SoftFloat::round(Val Sign, Val Exponent, const Inexact &X) {
+  if (!Small || Exponent.shape() != Power)
+    return roundInLine(Sign, Exponent, X);
+  Val Signed = X.Whole | Sign, Sticky = zext(ne(X.Lost, 0), Rest);
+  return B.callHelper(
+      "pack." + Type.getName(), {Signed, X.Rest | Sticky, Exponent}, Word,
+      [Type = Type](ArrayRef<Val> Args) {
+        SoftFloat Soft(Type, Args[0].shape());
+        Val Sign = Soft.sign(Args[0]);
+        Inexact X{Args[0] ^ Sign, Args[1], Soft.B.constant(Soft.Rest, 0)};
+        return Soft.finish(Soft.roundInLine(Sign, Args[2], X));
+      });
 }

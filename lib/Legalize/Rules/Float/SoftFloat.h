@@ -1,128 +1,167 @@
 //===- SoftFloat.h - Floating point as integer code, for any format -------===//
 //
-// These generators write IEEE 754 operations (round to nearest even, subnormals
-// kept, no flags) into a routine. They take and give a float's stored bits, and
-// are defined on every input. A NaN operand comes back quieted.
+// The bodies of the helpers for IEEE 754 operations: round to nearest even,
+// subnormals kept, no flags. They are defined on every input, and a NaN operand
+// comes back quieted.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef MVTKIT_LIB_LEGALIZE_FLOAT_SOFTFLOAT_H
 #define MVTKIT_LIB_LEGALIZE_FLOAT_SOFTFLOAT_H
 
+#include "Legalize/Core/Label.h"
 #include "Legalize/Rules/Float/Format.h"
-#include <utility>
 
-namespace mvtkit {
+namespace mvtkit::lowering {
 
-/// What soft float needs to know of a target's integer unit. It chooses among
-/// algorithms by this; their results are the same.
-struct IntegerUnit {
-  /// The widths of the scalar registers, narrowest first.
-  llvm::SmallVector<int, 4> Widths;
-  /// The widest register that has each of these operations, or 0.
-  int Multiply = 0, MultiplyHigh = 0, Divide = 0, CountZeros = 0;
+/// The narrowest register, or else run of registers, that holds \p Bits.
+const Shape &wholeRegisters(Builder &B, int Bits);
 
-  /// The narrowest register, or else run of registers, that holds \p Bits.
-  int fit(int Bits) const {
-    for (int Width : Widths)
-      if (Width >= Bits)
-        return Width;
-    return llvm::alignTo(Bits, Widths.back());
+inline Val isNegative(Val X) { return slt(X, 0); }
+inline Val hasBit(Val X, int Bit) {
+  return ne(X & llvm::APInt::getOneBitSet(X.bits(), Bit), 0);
+}
+inline Val lacksBit(Val X, int Bit) {
+  return eq(X & llvm::APInt::getOneBitSet(X.bits(), Bit), 0);
+}
+/// \p X is not zero.
+inline Val leadingZeros(Val X) {
+  Builder &B = X.builder();
+  return B.op(Op::ctlz, {X, B.constant(B.integer(1), 1)});
+}
+/// The bits of \p X from \p Low on, which may be negative, as a \p To.
+inline Val bitsFrom(Val X, int Low, const Shape &To) {
+  return Low >= 0 ? zext(X >> Low, To) : zext(X, To) << -Low;
+}
+
+/// How numbers of one format lie in a table's integers.
+class SoftFormat {
+public:
+  SoftFormat(Builder &B, VT Type);
+
+  /// From stored bits to the packed form in a Word, and back.
+  Val decode(Val Stored) const;
+  Val encode(Val Packed) const;
+
+  Val word(const llvm::APInt &Bits) const {
+    return B.constant(Word, Bits.zext(Word.Bits));
   }
+  /// The sign, the exponent field and what else fits, from the top of a Power.
+  Val top(Val X) const {
+    return bitsFrom(X, F.packedBits() - int(Power.Bits), Power);
+  }
+  Val field(Val X) const {
+    return top(X) << 1 >> (Power.Bits - F.ExponentBits);
+  }
+  Val sign(Val X) const { return X & word(F.sign()); }
+  Val magnitude(Val X) const { return X & word(F.magnitudeMask()); }
+  Val fraction(Val X) const { return X & word(F.fractionMask()); }
+  /// Of a normal number. The second has the leading one at the top of a \p To.
+  Val significand(Val X) const { return fraction(X) | word(F.leadingOne()); }
+  Val leftAligned(Val X, const Shape &To) const;
+
+  Val isZero(Val X) const { return eq(magnitude(X), 0); }
+  Val isInfinite(Val X) const { return eq(magnitude(X), word(F.infinity())); }
+  /// Whether the field is from \p Low up to, and without, \p High.
+  Val fieldWithin(Val X, int Low, int High) const;
+  /// The range wraps around.
+  Val fieldOutside(Val X, int Low, int High) const {
+    return fieldWithin(X, High, Low);
+  }
+
+  /// An operand's parts. They are right as they stand for a normal number, and
+  /// after normalize() for a subnormal one.
+  struct Parts {
+    Val Packed, Exponent, Significand;
+  };
+  Parts unpack(Val X) const { return {X, field(X), significand(X)}; }
+  /// Gives a subnormal its leading one and an exponent below 1. It is not zero.
+  void normalize(Parts &X) const;
+  /// The width of the widest integer register that has \p O, or 0.
+  int widestWith(Op O) const;
+
+  Builder &B;
+  const VT Type;
+  const Format F;
+  /// The precision.
+  const int P;
+  /// Holds a packed number, and so a significand with five bits to spare.
+  const Shape &Word;
+  /// Holds what follows a significand: one register, where that has a byte.
+  const Shape &Rest;
+  /// Holds a signed exponent, even of a product of subnormals.
+  const Shape &Power;
+  /// Size matters more than speed.
+  const bool Small;
 };
 
-class SoftFloat {
+/// Writes one helper. Each operation takes packed numbers, and gives its result
+/// on the path that does not end early.
+class SoftFloat : public SoftFormat {
 public:
-  SoftFloat(Routine &R, const Format &F, const IntegerUnit &Unit);
+  SoftFloat(VT Type, const Shape &Returned);
+  /// Joins \p Last and the early results.
+  Val finish(Val Last);
 
-  Expr add(const Expr &X, const Expr &Y);
-  Expr multiply(const Expr &X, const Expr &Y);
-  Expr divide(const Expr &X, const Expr &Y);
-  Expr remainder(const Expr &X, const Expr &Y);
-  Expr fusedMultiplyAdd(const Expr &X, const Expr &Y, const Expr &Z);
-  Expr squareRoot(const Expr &X);
-  /// \p Predicate is an ordered one.
-  Expr compare(unsigned Predicate, const Expr &X, const Expr &Y);
+  Val add(Val X, Val Y);
+  Val multiply(Val X, Val Y);
+  Val divide(Val X, Val Y);
+  Val remainder(Val X, Val Y);
+  Val fusedMultiplyAdd(Val X, Val Y, Val Z);
+  Val squareRoot(Val X);
+  /// \p Predicate is oeq, one, olt or ole.
+  Val compare(Op Predicate, Val X, Val Y);
 
-  Expr fromFloat(const Format &Source, const Expr &X);
-  Expr fromInteger(const Expr &N, bool Signed);
+  Val fromFloat(const SoftFormat &Source, Val X);
+  Val fromInteger(Val N, bool Signed);
   /// Serves both signednesses. Gives any number where the result does not fit.
-  Expr toInteger(const Expr &X, int Bits);
-  Expr toIntegerSaturating(const Expr &X, int Bits, bool Signed);
-  Expr ldexp(const Expr &X, const Expr &N);
-  /// Gives the fraction, and the exponent as a signed number.
-  std::pair<Expr, Expr> frexp(const Expr &X);
+  Val toInteger(Val X);
+  Val toIntegerSaturating(Val X, bool Signed);
+  Val ldexp(Val X, Val N);
+  Val frexp(Val X);
 
 private:
-  /// The result of an algorithm that can end early.
-  class Outcome {
-  public:
-    Outcome(Routine &R, int Bits) : R(R), Result(R.constant(Bits, 0)), End(R) {}
-    void give(const Term &Value) {
-      Result = Value;
-      R.jump(End);
-    }
-    void giveIf(const Expr &Condition, const Term &Value,
-                Routine::Odds Chance = Routine::Even) {
-      R.when(Condition, [&] { give(Value); }, Chance);
-    }
-    Expr finish(const Term &Value) {
-      Result = Value;
-      R.place(End);
-      return Result;
-    }
-
-  private:
-    Routine &R;
-    Var Result;
-    Label End;
-  };
-
-  /// An operand's fields. They are right as they stand for a normal number, and
-  /// after normalize() for a subnormal one.
-  struct Operand {
-    Expr Packed;
-    Var Exponent, Significand;
-  };
-
-  /// A significand and the fraction of a unit that follows it. The top bit of
-  /// Rest is worth a half, and the lowest is also set if any lower one was.
+  /// A whole number and the fraction that follows it. The top bit of Rest is
+  /// worth a half, and Lost is not zero if any bit below Rest was set.
   struct Inexact {
-    Var Significand, Rest;
+    Val Whole, Rest, Lost;
+    /// Unless it is shifted right, the fraction may be exactly a half.
+    bool MayTie = true;
   };
 
-  Expr load(const Expr &Stored) { return F.decode(Stored).resize(WordBits); }
-  Expr field(const Expr &Packed);
-  Expr fraction(const Expr &Packed);
-  Operand unpack(const Expr &Stored);
-  Expr magnitude(const Operand &X) { return X.Packed & F.magnitudeMask(); }
-  Expr isZero(const Operand &X) { return magnitude(X) == 0; }
-  Expr isInfinite(const Operand &X) { return magnitude(X) == F.infinity(); }
-  void unlessAllNormal(llvm::ArrayRef<Operand *> Operands, Routine::Body Then);
-  void propagateNaN(Outcome &Out, llvm::ArrayRef<Operand *> Operands);
-  void normalize(Operand &X);
+  /// \name Ending early
+  /// @{
+  void giveIf(Val Condition, Odds Chance, llvm::function_ref<Val()> Value);
+  void giveIf(Val Condition, Operand Value, Odds Chance = Odds::Even);
+  void propagateNaNs(llvm::ArrayRef<Val> Operands);
+  /// Runs \p Special, off the main path, unless all operands are normal.
+  void unlessAllNormal(const SoftFormat &Of, llvm::ArrayRef<Parts *> Operands,
+                       llvm::function_ref<void()> Special);
+  /// @}
 
-  Inexact split(const Expr &Value, int LowBits);
-  Inexact splitNormalized(const Expr &Value, Var &Exponent);
-  Inexact shiftRight(const Expr &Significand, const Expr &Count);
+  /// \name Rounding
+  /// @{
+  Inexact split(Val X, int LowBits);
+  Inexact splitNormalized(Val X, Val &Exponent);
+  Inexact shiftRight(Val X, Val Count, Val IfNegligible);
   void shiftLeftOnce(Inexact &X);
-  Expr nearest(const Expr &Head, const Inexact &X);
-  Expr roundNormal(const Expr &Sign, const Expr &Exponent, const Inexact &X);
-  Expr round(const Expr &Sign, const Expr &Exponent, Inexact X);
+  Val nearest(Val Head, const Inexact &X);
+  Val roundNormal(Val Sign, Val Exponent, const Inexact &X);
+  Val round(Val Sign, Val Exponent, const Inexact &X);
+  Val roundInLine(Val Sign, Val Exponent, const Inexact &X);
+  /// @}
 
-  Inexact product(const Expr &A, const Expr &B);
-  Inexact quotient(const Expr &A, const Expr &B);
-  Expr reciprocal(const Expr &Divisor);
-  Expr integerPart(const Operand &X, const Expr &Power, int Bits);
+  Val cancel(Val Sign, Val Field, Val Difference);
+  Inexact product(Val X, Val Y);
+  Inexact normalProduct(Val X, Val Y, Val &Exponent);
+  Inexact quotient(Val X, Val Y);
+  Val reciprocal(Val Divisor);
+  Val integerPart(Val X, int Bits, llvm::function_ref<Val()> Otherwise);
 
-  Routine &R;
-  const Format F;
-  const IntegerUnit &Unit;
-  /// The precision, and the widths of the integers that hold a packed number, a
-  /// significand with two bits to spare, a Rest and an exponent.
-  const int P, WordBits, SignificandBits, RestBits, ExponentBits;
+  Val Result;
+  Label End;
 };
 
-} // namespace mvtkit
+} // namespace mvtkit::lowering
 
 #endif // MVTKIT_LIB_LEGALIZE_FLOAT_SOFTFLOAT_H
