@@ -13,7 +13,8 @@ install(DIRECTORY include/mvtkit TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/mvtkit TYPE INCLUDE
   FILES_MATCHING PATTERN *.inc PATTERN targets EXCLUDE)
 install(DIRECTORY targets DESTINATION include/mvtkit)
-install(DIRECTORY docs examples DESTINATION share/doc/mvtkit OPTIONAL)
+install(DIRECTORY docs DESTINATION share/doc/mvtkit OPTIONAL)
+install(DIRECTORY examples DESTINATION share/doc/mvtkit USE_SOURCE_PERMISSIONS OPTIONAL)
 install(FILES README.md DESTINATION share/doc/mvtkit OPTIONAL)
 
 set(package lib/cmake/MVTKit)
