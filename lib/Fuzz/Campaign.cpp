@@ -1,11 +1,11 @@
 //===- Campaign.cpp - Try many cases, and keep count ----------------------===//
 
 #include "mvtkit/Fuzz/Campaign.h"
+#include "Worker.h"
 #include "mvtkit/Fuzz/Instance.h"
 #include "mvtkit/Fuzz/Random.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"
-#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <chrono>
 
@@ -13,8 +13,8 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::fuzz;
 
-/// A table serves this many seeds in a row, and a context this many cases.
-static constexpr unsigned SeedsPerTable = 50, CasesPerContext = 500;
+/// A table serves this many seeds in a row.
+static constexpr unsigned SeedsPerTable = 50;
 /// Most cases are reduced in milliseconds, but those with huge values are not.
 static constexpr std::chrono::seconds ReductionTime{10};
 
@@ -23,8 +23,9 @@ Campaign::Campaign(const CampaignOptions &Options)
 
 Campaign::~Campaign() = default;
 
-void Campaign::progress(uint64_t Done, uint64_t Total) const {
-  if (Options.OnProgress)
+void Campaign::progress(const Worker &Tester, uint64_t Done,
+                        uint64_t Total) const {
+  if (Options.OnProgress && !Tester.isCopy())
     Options.OnProgress(Done, Total);
 }
 
@@ -39,21 +40,29 @@ static bool isSameFault(const Verdict &A, const Verdict &B) {
          (A.Is != Verdict::Error || Gist(A.Message) == Gist(B.Message));
 }
 
-void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
-                   function_ref<std::optional<Case>(LLVMContext &)> Make) {
-  if (!Context || Tried % CasesPerContext == 0) {
-    Context = std::make_unique<LLVMContext>();
-    Context->setDiscardValueNames(true);
-  }
-  std::optional<Case> C = Make(*Context);
-  if (!C)
+Verdict Campaign::attempt(Case C, const Target &T, bool Thorough) const {
+  return Options.CheckEvaluator
+             ? tryEvaluator(std::move(C))
+             : tryCase(std::move(C), T, Thorough, Options.Limits.Growth);
+}
+
+void Campaign::run(Worker &Tester, const Target &T, bool Thorough,
+                   const Twine &Name, Maker Make) {
+  auto [Exists, V, Operations] = Tester.run([&] {
+    if (!Context) {
+      Context = std::make_unique<LLVMContext>();
+      Context->setDiscardValueNames(true);
+    }
+    Report R;
+    std::optional<Case> C = Make(*Context);
+    if ((R.Exists = C.has_value())) {
+      R.Operations = std::move(C->Operations);
+      R.Result = attempt(std::move(*C), T, Thorough);
+    }
+    return R;
+  });
+  if (!Exists)
     return;
-  auto Try = [&](Case Copy, const Target &On) {
-    return Options.CheckEvaluator ? tryEvaluator(std::move(Copy))
-                                  : tryCase(std::move(Copy), On, Thorough);
-  };
-  std::vector<std::pair<Op, VT>> Operations = std::move(C->Operations);
-  Verdict V = Try(std::move(*C), T);
   ++Tried;
   Undefined += V.Is == Verdict::Undefined;
   Refused += V.Is == Verdict::Refused;
@@ -68,17 +77,22 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
       ++Counts[unsigned(O)][IsRuled ? unsigned(Act) : NumColumns - 1];
     }
   }
-  if (!V.failed())
-    return;
+  if (V.failed())
+    report(V, T, Thorough, Name, Make);
+}
 
-  // A crash may have left anything in a context, so these two are not freed.
-  BuryPointer(std::exchange(Context, std::make_unique<LLVMContext>()));
-  Case Small = *Make(*Context);
+void Campaign::report(Verdict V, const Target &T, bool Thorough,
+                      const Twine &Name, Maker Make) {
+  LLVMContext Own;
+  Case Small = *Make(Own);
   auto Deadline = std::chrono::steady_clock::now() + ReductionTime;
   auto Fails = [&](Case Copy, const Target &On) {
-    if (std::chrono::steady_clock::now() > Deadline)
+    // Each step could take the whole budget again.
+    if (V.Is == Verdict::OverBudget ||
+        std::chrono::steady_clock::now() > Deadline)
       return false;
-    Verdict Now = Try(std::move(Copy), On);
+    Verdict Now = tryWithin(
+        Options.Limits, [&] { return attempt(std::move(Copy), On, Thorough); });
     return isSameFault(Now, V) && (V = Now, true);
   };
   reduce(Small, [&](Case Copy) { return Fails(std::move(Copy), T); });
@@ -93,8 +107,8 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
             Options.CheckEvaluator ? nullptr
             : Least                ? &*Least
                                    : &T,
-            "Found by mvt fuzz as " + F.Name + ": " + F.Message);
-  BuryPointer(std::move(Context));
+            "Found by mvt fuzz as " + F.Name + ": " + F.Message,
+            Options.Limits);
   ++Failures;
   Stopped = !Options.OnFailure || !Options.OnFailure(F);
 }
@@ -102,7 +116,9 @@ void Campaign::run(const Target &T, bool Thorough, const Twine &Name,
 void Campaign::runSeeds(ArrayRef<const Target *> Tables, uint64_t First,
                         uint64_t Count) {
   Generator Programs(Options.Programs);
-  for (uint64_t Done = 0; Done != Count && !Stopped; progress(++Done, Count)) {
+  Worker Tester(Options.Limits);
+  for (uint64_t Done = 0; Done != Count && !Stopped;
+       progress(Tester, ++Done, Count)) {
     uint64_t Seed = First + Done, Group = Seed / SeedsPerTable;
     const Target *T = Tables[Group % Tables.size()];
     if (!T && (!Done || Seed % SeedsPerTable == 0))
@@ -113,7 +129,7 @@ void Campaign::runSeeds(ArrayRef<const Target *> Tables, uint64_t First,
         Options.ThoroughEvery && Random(Seed + 1).oneIn(Options.ThoroughEvery);
     // Native code is big-endian on few hosts, and the optimizer is on all.
     Programs.Options.ForHost = Options.CheckEvaluator || (Thorough && Seed % 4);
-    run(*T, Thorough, "seed-" + Twine(Seed),
+    run(Tester, *T, Thorough, "seed-" + Twine(Seed),
         [&](LLVMContext &C) { return Programs.generate(C, *T, Seed); });
   }
 }
@@ -123,38 +139,40 @@ void Campaign::sweep(const Target &T, ArrayRef<VT> Types, uint64_t Seed) {
   Programs.Options.NumInputs = 2;
   std::vector<Op> Ops = getFuzzedOps(Options.Programs);
   uint64_t Done = 0;
+  Worker Tester(Options.Limits);
   for (VT Type : Types) {
     for (Op O : Ops) {
       if (Stopped)
         return;
       // The same type and operation get the same case in any sweep.
       uint64_t Own = Seed + Type.getRawBits() * NumOps + unsigned(O);
-      run(T, false, getInfo(O).Name + "-" + Type.getName(),
+      run(Tester, T, false, getInfo(O).Name + "-" + Type.getName(),
           [&](LLVMContext &C) {
             return Programs.generateOne(C, T, O, Type, Own);
           });
-      progress(++Done, Types.size() * Ops.size());
+      progress(Tester, ++Done, Types.size() * Ops.size());
     }
   }
 }
 
-void Campaign::exhaustOne(const Target &T, Op O, VT Type, VT Other,
-                          unsigned MaxInputBits) {
+void Campaign::exhaustOne(Worker &Tester, const Target &T, Op O, VT Type,
+                          VT Other, unsigned MaxInputBits) {
   constexpr uint64_t Batch = 4096;
+  LLVMContext Scratch;
+  Module Samples("", Scratch);
   for (unsigned Variant = 0;; ++Variant) {
+    Function *Sample = createInstance(Samples, "", O, Type, Other, Variant);
+    if (!Sample)
+      return;
     unsigned Bits = 0;
-    bool Exists = true;
+    for (Argument &A : Sample->args())
+      Bits += A.getType()->getIntegerBitWidth();
     auto Count = [&] { return uint64_t(1) << std::min(Bits, MaxInputBits); };
     for (uint64_t First = 0; First < Count(); First += Batch) {
       auto Make = [&](LLVMContext &Context) -> std::optional<Case> {
         Case C{std::make_unique<Module>("case", Context), {}, 1, {{O, Type}}};
         Function *F =
             createInstance(*C.Program, "test", O, Type, Other, Variant);
-        if (!(Exists = F))
-          return std::nullopt;
-        Bits = 0;
-        for (Argument &A : F->args())
-          Bits += A.getType()->getIntegerBitWidth();
         Random Rng(First);
         C.Inputs.resize(std::min(Batch, Count()));
         for (auto [I, In] : enumerate(C.Inputs)) {
@@ -169,8 +187,8 @@ void Campaign::exhaustOne(const Target &T, Op O, VT Type, VT Other,
         return C;
       };
       uint64_t Before = Failures;
-      run(T, false, getInfo(O).Name + "-" + Type.getName(), Make);
-      if (!Exists || Failures != Before)
+      run(Tester, T, false, getInfo(O).Name + "-" + Type.getName(), Make);
+      if (Failures != Before)
         return;
     }
     Sampled += Bits > MaxInputBits;
@@ -188,6 +206,7 @@ void Campaign::exhaust(const Target &T, unsigned MaxWidth,
   });
   Options.Programs.Only = Ops;
   uint64_t Done = 0;
+  Worker Tester(Options.Limits);
   for (unsigned Width = 1; Width <= MaxWidth; ++Width) {
     for (Op O : Ops) {
       bool HasOther = getInfo(O).TwoTypes || O == Op::scmp || O == Op::ucmp;
@@ -195,9 +214,9 @@ void Campaign::exhaust(const Target &T, unsigned MaxWidth,
            ++Other)
         // A conversion would otherwise be tried from both of its types.
         if (!getInfo(O).TwoTypes || (Other < Width) == (O == Op::trunc))
-          exhaustOne(T, O, VT::getIntegerVT(Width), VT::getIntegerVT(Other),
-                     MaxInputBits);
-      progress(++Done, MaxWidth * Ops.size());
+          exhaustOne(Tester, T, O, VT::getIntegerVT(Width),
+                     VT::getIntegerVT(Other), MaxInputBits);
+      progress(Tester, ++Done, MaxWidth * Ops.size());
     }
   }
 }

@@ -64,7 +64,7 @@ Expected<Case> Case::fromModule(std::unique_ptr<Module> M) {
 }
 
 void mvtkit::fuzz::writeTest(raw_ostream &OS, const Case &C, const Target *T,
-                             StringRef Comment) {
+                             StringRef Comment, const Budget &Limits) {
   std::unique_ptr<Module> M = CloneModule(*C.Program);
   LLVMContext &Context = M->getContext();
   auto Number = [&](const APInt &N) {
@@ -93,7 +93,9 @@ void mvtkit::fuzz::writeTest(raw_ostream &OS, const Case &C, const Target *T,
   for (StringRef Line : split(Comment, '\n'))
     OS << "; " << Disarmed(Line, " :") << '\n';
   if (!T) {
-    OS << "; RUN: mvt fuzz --check-evaluator --replay %s\n" << *M;
+    OS << "; RUN: mvt fuzz --check-evaluator --replay %s" << Limits.getFlags()
+       << '\n'
+       << *M;
     return;
   }
 
@@ -104,8 +106,8 @@ void mvtkit::fuzz::writeTest(raw_ostream &OS, const Case &C, const Target *T,
   raw_string_ostream Stream(JSON);
   writeJSON(Resolved, Stream);
   OS << "; RUN: split-file %s %t\n"
-        "; RUN: mvt fuzz --target %t/table.json --replay %t/case.ll\n\n"
-        ";--- case.ll\n"
+        "; RUN: mvt fuzz --target %t/table.json --replay %t/case.ll"
+     << Limits.getFlags() << "\n\n;--- case.ll\n"
      << *M << "\n;--- table.json\n"
      << Disarmed(JSON, "\\u003a");
 }

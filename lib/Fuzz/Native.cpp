@@ -1,6 +1,7 @@
 //===- Native.cpp - LLVM's optimizer, and its code for the host -----------===//
 
 #include "Native.h"
+#include "Worker.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
@@ -181,6 +182,7 @@ runAndExit(Module &M, Host &H, MutableArrayRef<uint8_t> Memory, size_t Stride) {
           _exit(NotCompiled);
       });
   close(STDERR_FILENO);
+  watchBudget();
   alarm(20);
 
   std::unique_ptr<MemoryBuffer> Object;

@@ -26,7 +26,7 @@ public:
 
   /// Each of these returns whether the trial goes on.
   bool runReference();
-  bool legalizeFor(const Target &T);
+  bool legalizeFor(const Target &T, unsigned MaxGrowth);
   bool evaluate(Verdict::Kind IfWrong);
   bool runNative();
   bool runOptimized();
@@ -124,7 +124,8 @@ bool Trial::runReference() {
   return true;
 }
 
-bool Trial::legalizeFor(const Target &T) {
+bool Trial::legalizeFor(const Target &T, unsigned MaxGrowth) {
+  uint64_t Before = M.getInstructionCount();
   How = getEvaluatorOptions(M, T);
   bool HasAtomics = hasAtomics(M);
   LegalizeOptions Options;
@@ -143,6 +144,10 @@ bool Trial::legalizeFor(const Target &T) {
         (HasTranscendentals && Text.contains("C library"));
     return end(IsDue ? Verdict::Refused : Verdict::Error, Message);
   }
+  if (M.getInstructionCount() > Before * MaxGrowth)
+    return end(Verdict::TooLarge, "the result is out of proportion: " +
+                                      Twine(M.getInstructionCount()) +
+                                      " instructions for " + Twine(Before));
   if (!verify(Verdict::Invalid))
     return false;
   if (std::vector<Finding> Findings = check(M, T, Options); !Findings.empty())
@@ -243,9 +248,10 @@ static Verdict guard(Case &C, function_ref<void(Trial &)> Checks) {
   return {Verdict::Crash, "the legalizer or the optimizer crashed"};
 }
 
-Verdict mvtkit::fuzz::tryCase(Case C, const Target &T, bool Thorough) {
+Verdict mvtkit::fuzz::tryCase(Case C, const Target &T, bool Thorough,
+                              unsigned MaxGrowth) {
   return guard(C, [&](Trial &Steps) {
-    if (Steps.runReference() && Steps.legalizeFor(T) &&
+    if (Steps.runReference() && Steps.legalizeFor(T, MaxGrowth) &&
         Steps.evaluate(Verdict::Wrong) && Thorough && Steps.runNative())
       Steps.runOptimized();
   });

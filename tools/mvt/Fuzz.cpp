@@ -43,6 +43,17 @@ static cl::opt<unsigned> NativeEvery(
 static cl::opt<unsigned>
     MaxFailures("max-failures", cl::sub(Fuzz), cl::init(1), cl::value_desc("N"),
                 cl::desc("Stop after this many failures (default: 1)"));
+static cl::opt<unsigned> MaxGrowth(
+    "max-growth", cl::sub(Fuzz), cl::init(Budget().Growth), cl::value_desc("N"),
+    cl::desc("Fail a case that grows more than N times (default: 10000)"));
+static cl::opt<unsigned> MaxSeconds(
+    "max-seconds", cl::sub(Fuzz), cl::init(Budget().Seconds),
+    cl::value_desc("N"),
+    cl::desc("Fail a case that takes more processor time (default: 120)"));
+static cl::opt<unsigned> MaxMegabytes(
+    "max-megabytes", cl::sub(Fuzz), cl::init(Budget().Megabytes),
+    cl::value_desc("N"),
+    cl::desc("Fail a case that needs more memory (default: 2048)"));
 static cl::opt<std::string>
     Folder("o", cl::sub(Fuzz), cl::init("."), cl::value_desc("folder"),
            cl::desc("Where to write the tests for failures (default: .)"));
@@ -126,12 +137,17 @@ static Expected<int> runEval() {
   return Run.Result[0].Bits.zextOrTrunc(8).getZExtValue();
 }
 
+static Budget getBudget() { return {MaxGrowth, MaxSeconds, MaxMegabytes}; }
+
 static Expected<int> replay(const Target &T) {
   Expected<Case> C = readCase(Replay, T);
   if (!C)
     return C.takeError();
-  Verdict V = CheckEvaluator ? tryEvaluator(std::move(*C))
-                             : tryCase(std::move(*C), T, NativeEvery != 0);
+  Verdict V = tryWithin(getBudget(), [&] {
+    return CheckEvaluator
+               ? tryEvaluator(std::move(*C))
+               : tryCase(std::move(*C), T, NativeEvery != 0, MaxGrowth);
+  });
   if (V.Is != Verdict::Passed)
     return createFileError(Replay, createStringError(V.Message));
   return 0;
@@ -227,6 +243,9 @@ static Expected<int> runFuzz() {
       (Exhaustive < 1 || Exhaustive > 64 || MaxInputBits > 48))
     return createStringError("--exhaustive must be from 1 to 64, and "
                              "--max-input-bits at most 48");
+  if (!MaxGrowth || !MaxSeconds || !MaxMegabytes)
+    return createStringError(
+        "--max-growth, --max-seconds and --max-megabytes must be at least 1");
   auto Tables = loadTables();
   if (!Tables)
     return Tables.takeError();
@@ -246,6 +265,7 @@ static Expected<int> runFuzz() {
                                "' is not fuzzed on these kinds of type");
     Options.Programs.Only.push_back(*O);
   }
+  Options.Limits = getBudget();
   Options.ThoroughEvery = NativeEvery;
   Options.CheckEvaluator = CheckEvaluator;
   if (errs().is_displayed())

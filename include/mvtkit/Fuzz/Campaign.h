@@ -20,6 +20,7 @@ struct Failure {
 
 struct CampaignOptions {
   GeneratorOptions Programs;
+  Budget Limits;
   /// One case in this many is also optimized and run natively; none for 0.
   unsigned ThoroughEvery = 500;
   /// Try the evaluator against LLVM's code, and not the legalizer.
@@ -30,6 +31,9 @@ struct CampaignOptions {
   std::function<void(uint64_t Done, uint64_t Total)> OnProgress;
 };
 
+class Worker;
+
+/// Cases are tried in other processes, so the caller must have only one thread.
 class Campaign {
 public:
   explicit Campaign(const CampaignOptions &Options);
@@ -56,12 +60,18 @@ private:
   /// The actions, and a last column for types that no register holds.
   static constexpr unsigned NumColumns = unsigned(Action::LibCall) + 2;
 
-  /// \p Make gives the same case each time.
-  void run(const Target &T, bool Thorough, const llvm::Twine &Name,
-           llvm::function_ref<std::optional<Case>(llvm::LLVMContext &)> Make);
-  void exhaustOne(const Target &T, Op O, VT Type, VT Other,
+  /// Gives the same case each time.
+  using Maker = llvm::function_ref<std::optional<Case>(llvm::LLVMContext &)>;
+
+  void run(Worker &Tester, const Target &T, bool Thorough,
+           const llvm::Twine &Name, Maker Make);
+  Verdict attempt(Case C, const Target &T, bool Thorough) const;
+  /// Reduces a case that has failed with \p V, and hands it to OnFailure.
+  void report(Verdict V, const Target &T, bool Thorough,
+              const llvm::Twine &Name, Maker Make);
+  void exhaustOne(Worker &Tester, const Target &T, Op O, VT Type, VT Other,
                   unsigned MaxInputBits);
-  void progress(uint64_t Done, uint64_t Total) const;
+  void progress(const Worker &Tester, uint64_t Done, uint64_t Total) const;
 
   CampaignOptions Options;
   std::unique_ptr<llvm::LLVMContext> Context;

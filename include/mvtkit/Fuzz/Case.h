@@ -3,6 +3,7 @@
 #ifndef MVTKIT_FUZZ_CASE_H
 #define MVTKIT_FUZZ_CASE_H
 
+#include "mvtkit/Fuzz/Budget.h"
 #include "mvtkit/Fuzz/Evaluator.h"
 #include "mvtkit/Target/Target.h"
 #include "llvm/IR/Module.h"
@@ -43,6 +44,10 @@ struct Verdict {
     Wrong,
     WrongOptimized,
     WrongNative,
+    /// The result is out of proportion to the program.
+    TooLarge,
+    /// The trial ran out of time or memory.
+    OverBudget,
   };
   Kind Is = Passed;
   std::string Message = "";
@@ -60,7 +65,12 @@ struct Verdict {
 /// result, in native code before and after `-O2`.
 ///
 /// A crash becomes a verdict only if llvm::CrashRecoveryContext is enabled.
-Verdict tryCase(Case C, const Target &T, bool Thorough);
+Verdict tryCase(Case C, const Target &T, bool Thorough,
+                unsigned MaxGrowth = Budget().Growth);
+
+/// Calls \p Try in a process of its own, which is ended if it takes more time
+/// or memory than \p Limits allow.
+Verdict tryWithin(const Budget &Limits, llvm::function_ref<Verdict()> Try);
 
 /// How to run \p M once it is legal for \p T, which must outlive the options.
 EvaluatorOptions getEvaluatorOptions(const llvm::Module &M, const Target &T);
@@ -78,7 +88,7 @@ Target reduce(const Target &T, llvm::function_ref<bool(const Target &)> Fails);
 /// Writes a lit test that fails until \p C passes on \p T, or with no table,
 /// until the evaluator and LLVM agree on it.
 void writeTest(llvm::raw_ostream &OS, const Case &C, const Target *T,
-               llvm::StringRef Comment);
+               llvm::StringRef Comment, const Budget &Limits = {});
 
 } // namespace mvtkit::fuzz
 
