@@ -87,3 +87,10 @@ bool SignaturePolicy::keeps(const CallBase &Call) {
     return keeps(*Callee);
   return !Split || Call.isInlineAsm() || !isCallableCC(Call.getCallingConv());
 }
+
+Error LegalizeOptions::verify() const {
+  if (KeepSignatures && SplitSignatures)
+    return createStringError("keep-signatures and split-signatures contradict "
+                             "each other; give only one");
+  return Error::success();
+}

@@ -2,6 +2,7 @@
 
 #include "llvm/TableGen/Parser.h"
 #include "mvtkit/TableGen/Reader.h"
+#include "mvtkit/Target/Encoding.h"
 #include "mvtkit/Target/Suggest.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -121,6 +122,11 @@ private:
   std::string getRemedy(const SMDiagnostic &D) const {
     StringRef Message = D.getMessage();
     StringRef Name = Message.split('\'').second.split('\'').first;
+    // With a byte-order mark it would have been decoded.
+    const SourceMgr &Texts = *D.getSourceMgr();
+    if (unsigned File = Texts.FindBufferContainingLoc(D.getLoc());
+        File && isUTF16(Texts.getMemoryBuffer(File)->getBuffer()))
+      return ("; " + UTF16Complaint).str();
     if (Message.starts_with_insensitive("could not find include file"))
       return Files.isExhausted()
                  ? "; it includes itself, so guard it with #ifndef"

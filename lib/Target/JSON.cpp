@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Support/JSON.h"
+#include "mvtkit/Target/Encoding.h"
 #include "mvtkit/Target/Suggest.h"
 #include "mvtkit/Target/Table.h"
 #include "llvm/ADT/STLExtras.h"
@@ -363,6 +364,8 @@ void mvtkit::writeJSON(const Table &T, raw_ostream &OS) {
 Expected<std::shared_ptr<const Table>> mvtkit::readJSON(StringRef Text,
                                                         StringRef FileName) {
   SourceLocation Where{FileName};
+  if (isUTF16(Text))
+    return make_error<TableError>(Where, UTF16Complaint);
   Text.consume_front("\xEF\xBB\xBF");
   if (!Text.ltrim().empty() && !Text.ltrim().starts_with("{") &&
       !Text.ltrim().starts_with("["))

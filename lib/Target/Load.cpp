@@ -19,6 +19,10 @@ ArrayRef<const Table *> mvtkit::getBuiltinTables() {
   return Tables;
 }
 
+bool Target::isBuiltin() const {
+  return is_contained(getBuiltinTables(), Source.get());
+}
+
 Expected<Target> Target::load(StringRef Name, StringRef Features) {
   SmallVector<StringRef> Names;
   for (const Table *T : getBuiltinTables()) {

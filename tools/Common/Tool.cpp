@@ -122,6 +122,10 @@ std::vector<std::string> mvtkit::getStandardIncludeDirs() {
   return {Folder.str().str(), (Folder + "/mvtkit/targets").str()};
 }
 
+static std::vector<std::string> Inputs;
+
+void mvtkit::protectInput(StringRef Path) { Inputs.push_back(Path.str()); }
+
 Error mvtkit::writeOutput(StringRef Path,
                           function_ref<void(raw_ostream &)> Write) {
   if (Path == "-" || Path == "/dev/stdout") {
@@ -133,6 +137,11 @@ Error mvtkit::writeOutput(StringRef Path,
   // replaced, and has no earlier output to lose.
   sys::fs::file_status Earlier;
   bool Exists = !sys::fs::status(Path, Earlier);
+  if (sys::fs::is_regular_file(Earlier) && any_of(Inputs, [&](StringRef Input) {
+        return sys::fs::equivalent(Input, Path);
+      }))
+    return createStringError("'" + Path +
+                             "' is an input; write the output elsewhere");
   bool IsDescriptor = Path == "/dev/stderr" || Path.starts_with("/dev/fd/") ||
                       Path.starts_with("/proc/self/fd/");
   if (Exists ? IsDescriptor || !sys::fs::is_regular_file(Earlier)

@@ -41,6 +41,9 @@ private:
 /// Where the tools find mvtkit/*.td and the built-in tables' sources.
 std::vector<std::string> getStandardIncludeDirs();
 
+/// Makes writeOutput() refuse the file at \p Path, under any of its names.
+void protectInput(llvm::StringRef Path);
+
 /// Writes the file at \p Path, or standard output for "-". An earlier file is
 /// replaced only once the whole of the new one is written.
 llvm::Error writeOutput(llvm::StringRef Path,

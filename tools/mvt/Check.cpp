@@ -10,7 +10,7 @@ static Command Check("check", "List what is illegal in a module", run);
 static LegalizeFlags Flags(Check);
 
 static Expected<int> run() {
-  Expected<Target> T = Flags.Table.load();
+  Expected<Target> T = Flags.loadTable();
   if (!T)
     return T.takeError();
   Expected<IRInput &> Input = IRInput::read(Flags.Input, *T);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Command.h"
+#include "Conversions.h"
 #include "Describe.h"
 #include "Lowering.h"
 #include "llvm/ADT/MapVector.h"
@@ -123,17 +124,24 @@ private:
           Types.insert_range(R.From);
         }
     }
-    for (Op O : allOps()) {
-      if (!getVariants(O).empty())
-        continue;
-      for (VT Type : Types) {
-        if (differs(O, Type))
-          add({O, Type});
-        else if (getInfo(O).TwoTypes)
-          for (VT From : Types)
-            if (differs(O, Type, From) && !differs(O, From))
-              add({O, Type, From});
-      }
+    for (Op O : allOps())
+      if (getVariants(O).empty())
+        compareActions(O, Types.getArrayRef());
+  }
+
+  void compareActions(Op O, ArrayRef<VT> Types) {
+    // A type that differs by itself is not reported again in each pair.
+    TypePairs Pairs;
+    if (getInfo(O).TwoTypes)
+      Pairs = findDifferingPairs(
+          A, B, O, Types, [&](VT Type) { return !differs(O, Type); },
+          [&](VT To, VT From) { return differs(O, To, From); });
+    auto Pair = Pairs.begin();
+    for (auto [Position, Type] : enumerate(Types)) {
+      if (differs(O, Type))
+        add({O, Type});
+      for (; Pair != Pairs.end() && Pair->first == Position; ++Pair)
+        add({O, Type, Types[Pair->second]});
     }
   }
 

@@ -1,8 +1,10 @@
 //===- IRInput.cpp - The IR file that a command works on ------------------===//
 
 #include "IRInput.h"
+#include "mvtkit/Target/Encoding.h"
 #include "mvtkit/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -41,6 +43,18 @@ Expected<IRInput &> IRInput::read(StringRef Path, const Target &T) {
   return *Input;
 }
 
+/// Whether \p File starts as bitcode does, and lacks its end. Each block says
+/// how long it is, and the last that matters holds the names.
+static bool isTruncatedBitcode(MemoryBufferRef File) {
+  StringRef Bytes = File.getBuffer();
+  if (Bytes.size() < 4)
+    return StringRef("BC\xC0").starts_with(Bytes);
+  if (!isBitcode(Bytes.bytes_begin(), Bytes.bytes_end()))
+    return false;
+  auto Modules = expectedToOptional(getBitcodeModuleList(File));
+  return !Modules || Modules->empty() || Modules->back().getStrtab().empty();
+}
+
 Expected<std::unique_ptr<Module>> IRInput::parse(AsmParserContext *Positions) {
   // The parser already needs the layout, for alignments that are left out. A
   // triple stands for its layout, as it does in opt and llc.
@@ -53,6 +67,12 @@ Expected<std::unique_ptr<Module>> IRInput::parse(AsmParserContext *Positions) {
   if (auto Parsed = parseIR({Contents, Name}, Problem, Context,
                             ParserCallbacks(ChooseLayout), Positions))
     return Parsed;
+  if (isUTF16(Contents))
+    return createStringError(Name + ": error: " + UTF16Complaint);
+  if (isTruncatedBitcode(*File))
+    return createStringError(
+        Name + ": error: the bitcode is truncated or damaged; make it again (" +
+        Problem.getMessage() + ")");
   std::string Text;
   raw_string_ostream OS(Text);
   Problem.print(nullptr, OS);
@@ -169,12 +189,22 @@ LegalizeFlags::LegalizeFlags(Command &C)
       KeepSignatures("keep-signatures", cl::sub(C),
                      cl::desc("Keep the signatures that other modules can see, "
                               "even where the table splits them")),
+      SplitSignatures("split-signatures", cl::sub(C),
+                      cl::desc("Split them as the table says, even where the "
+                               "module is for another architecture")),
       FunctionFeatures("function-features", cl::sub(C),
                        cl::desc("Add each function's \"target-features\"")) {}
+
+Expected<Target> LegalizeFlags::loadTable() const {
+  if (Error E = getOptions().verify())
+    return E;
+  return Table.load();
+}
 
 LegalizeOptions LegalizeFlags::getOptions() const {
   LegalizeOptions Options;
   Options.KeepSignatures = KeepSignatures;
+  Options.SplitSignatures = SplitSignatures;
   Options.FunctionFeatures = FunctionFeatures;
   return Options;
 }

@@ -54,11 +54,13 @@ llvm::Error toError(llvm::ArrayRef<Finding> Findings);
 /// The options that `mvt legalize` and `mvt check` share.
 struct LegalizeFlags {
   explicit LegalizeFlags(Command &C);
+  /// The table, if the options agree with one another.
+  llvm::Expected<Target> loadTable() const;
   LegalizeOptions getOptions() const;
 
   TargetOptions Table;
   llvm::cl::opt<std::string> Input;
-  llvm::cl::opt<bool> KeepSignatures, FunctionFeatures;
+  llvm::cl::opt<bool> KeepSignatures, SplitSignatures, FunctionFeatures;
 };
 
 } // namespace mvtkit

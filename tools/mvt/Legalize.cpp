@@ -17,7 +17,7 @@ static cl::opt<bool> WriteText("S", cl::sub(Legalize),
                                cl::desc("Write text instead of bitcode"));
 
 static Expected<int> run() {
-  Expected<Target> T = Flags.Table.load();
+  Expected<Target> T = Flags.loadTable();
   if (!T)
     return T.takeError();
   if (!WriteText && Output == "-" && outs().is_displayed())

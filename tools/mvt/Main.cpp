@@ -44,13 +44,18 @@ Expected<Target> TargetOptions::load() const {
 
 Expected<Target> mvtkit::loadTarget(StringRef Name, StringRef Features,
                                     ArrayRef<std::string> IncludeDirs) {
-  if (!Name.ends_with_insensitive(".td"))
-    return Target::load(Name, Features);
+  if (!Name.ends_with_insensitive(".td")) {
+    Expected<Target> T = Target::load(Name, Features);
+    if (T && !T->isBuiltin())
+      protectInput(Name);
+    return T;
+  }
   ParseOptions Options{IncludeDirs.vec(), {}};
   append_range(Options.IncludeDirs, getStandardIncludeDirs());
   RecordKeeper Records;
   if (ParserGuard Guard(Name); !parseRecords(Name, Options, Records))
     return alreadyReported();
+  for_each(getParsedFiles(), protectInput);
   auto Read = readTable(Records);
   if (!Read)
     return Read.takeError();

@@ -1,4 +1,4 @@
-add_library(MVTKitPlugin MODULE Plugin.cpp)
+add_library(MVTKitPlugin MODULE Plugin.cpp Settings.cpp)
 set_target_properties(MVTKitPlugin PROPERTIES PREFIX "")
 target_link_libraries(MVTKitPlugin PRIVATE MVTKit::Legalize)
 # Export the entry point alone: the host may hold its own copy of MVTKit.

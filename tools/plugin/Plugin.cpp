@@ -3,8 +3,13 @@
 // A pipeline names mvt-legalize<...> and mvt-check<...>. Where the host builds
 // its own pipeline, -mvt-target=T puts the legalizer at the end of it.
 //
+// With LTO the legalizer runs on both sides of the link. The run before it
+// fixes the ABI, whatever the linker is told, and is all that ThinLTO at -O0
+// allows. The run after it mends what the optimizer has undone.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Settings.h"
 #include "mvtkit/Legalize/Passes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -12,6 +17,7 @@
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
+using namespace mvtkit::plugin;
 
 static cl::opt<std::string>
     TargetOption("mvt-target", cl::value_desc("name or JSON file"),
@@ -22,13 +28,18 @@ static cl::opt<std::string>
 static cl::opt<bool> KeepSignaturesOption(
     "mvt-keep-signatures",
     cl::desc("Keep the signatures that other modules can see"));
+static cl::opt<bool> SplitSignaturesOption(
+    "mvt-split-signatures",
+    cl::desc("Split them as the table says, on any architecture"));
+
+static Settings getCommandLineSettings() {
+  Settings S{TargetOption, FeaturesOption, {}};
+  S.Options.KeepSignatures = KeepSignaturesOption;
+  S.Options.SplitSignatures = SplitSignaturesOption;
+  return S;
+}
 
 namespace {
-struct Settings {
-  std::string Table, Features;
-  mvtkit::LegalizeOptions Options;
-};
-
 /// Stands for a pass that could not be made. A plugin's only other way to
 /// refuse is "unknown pass name", which hides the cause.
 struct RefusalPass : PassInfoMixin<RefusalPass> {
@@ -41,36 +52,31 @@ struct RefusalPass : PassInfoMixin<RefusalPass> {
 
   std::string Message;
 };
-} // namespace
 
-static Expected<Settings> parseSettings(StringRef Pass, StringRef Parameters) {
-  Settings S;
-  SmallVector<StringRef> List;
-  Parameters.split(List, ';', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  for (StringRef Parameter : List) {
-    if (Parameter.consume_front("target="))
-      S.Table = Parameter;
-    else if (Parameter.consume_front("features="))
-      S.Features += (S.Features.empty() ? "" : ",") + Parameter.str();
-    else if (Parameter == "keep-signatures")
-      S.Options.KeepSignatures = true;
-    else if (Parameter == "function-features")
-      S.Options.FunctionFeatures = true;
-    else
-      return createStringError(Pass + ": unknown parameter '" + Parameter +
-                               "'; there are target=, features=, "
-                               "keep-signatures and function-features");
+/// Legalizes as the command line says, or else as the module remembers.
+struct LastPass : PassInfoMixin<LastPass> {
+  explicit LastPass(bool BeforeLink = false) : BeforeLink(BeforeLink) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    if (TargetOption.empty() && !remembersSettings(M))
+      return PreservedAnalyses::all();
+    Expected<Settings> S =
+        TargetOption.empty() ? recall(M) : getCommandLineSettings();
+    Expected<mvtkit::Target> T = S ? S->load() : S.takeError();
+    if (!T)
+      return RefusalPass(T.takeError()).run(M, Analyses);
+    if (BeforeLink || remembersSettings(M))
+      remember(M, *T, S->Options);
+    return mvtkit::LegalizePass(std::move(*T), S->Options).run(M, Analyses);
   }
-  if (S.Table.empty())
-    return createStringError(Pass + " needs a table: write '" + Pass +
-                             "<target=NAME>'");
-  return S;
-}
+  static bool isRequired() { return true; }
+
+  bool BeforeLink;
+};
+} // namespace
 
 template <class Pass>
 static void addPass(ModulePassManager &Passes, Expected<Settings> S) {
-  Expected<mvtkit::Target> T =
-      S ? mvtkit::Target::load(S->Table, S->Features) : S.takeError();
+  Expected<mvtkit::Target> T = S ? S->load() : S.takeError();
   if (T)
     Passes.addPass(Pass(std::move(*T), S->Options));
   else
@@ -88,16 +94,8 @@ static bool parsePass(StringRef Name, StringRef Text,
            << "<target=T;features=+a;features=-b>'\n";
     return false;
   }
-  addPass<Pass>(Passes, parseSettings(Name, Text));
+  addPass<Pass>(Passes, Settings::parse(Name, Text));
   return true;
-}
-
-static void addLastPass(ModulePassManager &Passes) {
-  if (TargetOption.empty())
-    return;
-  Settings S{TargetOption, FeaturesOption, {}};
-  S.Options.KeepSignatures = KeepSignaturesOption;
-  addPass<mvtkit::LegalizePass>(Passes, std::move(S));
 }
 
 static void registerPasses(PassBuilder &Builder) {
@@ -108,9 +106,15 @@ static void registerPasses(PassBuilder &Builder) {
                (parsePass<mvtkit::LegalizePass>("mvt-legalize", Text, Passes) ||
                 parsePass<mvtkit::CheckPass>("mvt-check", Text, Passes));
       });
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        addLastPass(Passes);
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
+    Passes.addPass(LastPass(Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+                            Phase == ThinOrFullLTOPhase::FullLTOPreLink));
+  });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(LastPass());
       });
 }
 
@@ -118,11 +122,8 @@ static void registerPasses(PassBuilder &Builder) {
 /// point, and llc has none. On a legal module this run changes nothing.
 static bool beforeCodeGen(Module &M, TargetMachine &, CodeGenFileType,
                           raw_pwrite_stream &) {
-  ModulePassManager Passes;
-  addLastPass(Passes);
   ModuleAnalysisManager Analyses;
-  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Passes.run(M, Analyses);
+  LastPass().run(M, Analyses);
   return false;
 }
 

@@ -9,7 +9,6 @@
 #include "Tool.h"
 #include "mvtkit/TableGen/Reader.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"
@@ -92,10 +91,7 @@ static Error run() {
   static RecordKeeper &Records = *new RecordKeeper;
   if (ParserGuard Guard(InputPath); !parseRecords(InputPath, Options, Records))
     return alreadyReported();
-  for (const std::string &File : getParsedFiles())
-    if (sys::fs::equivalent(File, OutputPath))
-      return createStringError("'" + OutputPath +
-                               "' is an input; write the output elsewhere");
+  for_each(getParsedFiles(), protectInput);
   TableGenOutputFiles Output;
   if (TableGen::Emitter::ApplyCallback(Records, Output, "") || ErrorsPrinted)
     return alreadyReported();

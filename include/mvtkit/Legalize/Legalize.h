@@ -34,6 +34,9 @@ struct LegalizeOptions {
   /// triple has an ABI that is not the table's. All code that the module is
   /// linked with must then be legalized so, the libraries too.
   bool SplitSignatures = false;
+
+  /// Refuses options that contradict each other.
+  llvm::Error verify() const;
 };
 
 /// Something in a module that is not legal, or cannot be made so.

@@ -35,6 +35,8 @@ public:
   Target withFeatureSet(FeatureSet On) const { return Target(Source, On); }
 
   const Table &getTable() const { return *Source; }
+  /// Whether load() finds the table by its name alone.
+  bool isBuiltin() const;
   FeatureSet getFeatures() const { return Features; }
   llvm::StringRef getName() const { return Source->Name; }
 
@@ -147,7 +149,9 @@ private:
   static Action getActionOutsideRegisters(const Rule *R) {
     return R && R->Act == Action::LibCall ? Action::LibCall : Action::Expand;
   }
-  auto getRules(Op O) const;
+  struct RuleIndex;
+  struct PreferenceIndex;
+  const RuleIndex &getRuleIndex(Op O) const;
 
   struct Slot {
     VT Type;
@@ -162,13 +166,16 @@ private:
     const CachedLayout *Next;
     Layout Value;
   };
-  struct LayoutCache {
-    static constexpr unsigned Bits = 9;
-    std::atomic<const CachedLayout *> Buckets[1 << Bits] = {};
-    ~LayoutCache();
+  /// What is worked out when it is first asked for.
+  struct Caches {
+    static constexpr unsigned LayoutBits = 9;
+    std::atomic<const CachedLayout *> Layouts[1 << LayoutBits] = {};
+    std::atomic<const RuleIndex *> Rules[NumOps] = {};
+    std::atomic<const PreferenceIndex *> Preferences = nullptr;
+    ~Caches();
   };
   std::atomic<const CachedLayout *> &getBucket(VT Type) const {
-    return Layouts->Buckets[hash(Type) >> (32 - LayoutCache::Bits)];
+    return Cached->Layouts[hash(Type) >> (32 - Caches::LayoutBits)];
   }
   const Layout &computeLayout(VT Type) const;
 
@@ -186,7 +193,7 @@ private:
   std::vector<unsigned> RuleStarts;
   uint8_t OpTraits[NumOps] = {};
   llvm::SmallVector<unsigned, 6> AccessWidths, AtomicWidths;
-  std::unique_ptr<LayoutCache> Layouts;
+  std::unique_ptr<Caches> Cached;
 };
 
 } // namespace mvtkit

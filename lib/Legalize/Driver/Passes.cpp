@@ -20,7 +20,8 @@ static bool legalizeOrReport(Module &M, const Target &T,
   if (Changed)
     return *Changed;
   for (Function &F : M) {
-    if (F.isDeclaration())
+    // A helper may still be waiting for its body.
+    if (F.isDeclaration() && F.hasValidDeclarationLinkage())
       continue;
     F.dropAllReferences();
     new UnreachableInst(M.getContext(),

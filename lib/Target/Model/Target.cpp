@@ -11,7 +11,7 @@ using namespace mvtkit;
 
 Target::Target(std::shared_ptr<const Table> From, FeatureSet On)
     : Source(std::move(From)), Features(Source->withImplied(On)),
-      Layouts(std::make_unique<LayoutCache>()) {
+      Cached(std::make_unique<Caches>()) {
   resolveRegisters();
   resolveRules();
   resolveWidths();
@@ -142,29 +142,6 @@ void Target::resolveWidths() {
   Tidy(AtomicWidths);
 }
 
-/// The rules in force that name \p O, the last one first.
-auto Target::getRules(Op O) const {
-  const unsigned *Start = &RuleStarts[unsigned(O)];
-  return map_range(ArrayRef(RulesByOp).slice(Start[0], Start[1] - Start[0]),
-                   [this](unsigned I) { return &Source->Rules[I]; });
-}
-
-const Rule *Target::findRule(Op O, VT Type) const {
-  for (const Rule *R : getRules(O))
-    if (R->From.empty() && is_contained(R->Types, Type))
-      return R;
-  return nullptr;
-}
-
-const Rule *Target::findRule(Op O, VT To, VT From) const {
-  for (const Rule *R : getRules(O))
-    if (R->From.empty()
-            ? is_contained(R->Types, To) || is_contained(R->Types, From)
-            : is_contained(R->Types, To) && is_contained(R->From, From))
-      return R;
-  return nullptr;
-}
-
 Action Target::getAction(Op O, VT To, VT From) const {
   int ToIndex = getRegisterIndex(To), FromIndex = getRegisterIndex(From);
   uint8_t Traits = OpTraits[unsigned(O)];
@@ -193,20 +170,7 @@ const RegisterFile *Target::getRegisterFile(VT Type) const {
   return nullptr;
 }
 
-const Preference *Target::findPreference(VT Type) const {
-  for (const Preference &P : reverse(Source->Preferences))
-    if (P.If.holds(Features) && is_contained(P.Types, Type))
-      return &P;
-  return nullptr;
-}
-
 VectorPreference Target::getVectorPreference(VT Type) const {
   const Preference *P = findPreference(Type);
   return P ? P->Kind : Source->DefaultPreference;
-}
-
-Target::LayoutCache::~LayoutCache() {
-  for (auto &Bucket : Buckets)
-    for (const CachedLayout *L = Bucket.load(std::memory_order_relaxed); L;)
-      delete std::exchange(L, L->Next);
 }
