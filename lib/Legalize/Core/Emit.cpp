@@ -286,7 +286,10 @@ void Builder::insertInstruction(Instruction *I) {
   Created.push_back(I);
 }
 
-void Builder::retain(Instruction *) { Created.pop_back(); }
+void Builder::retain(Instruction *) {
+  assert(!isAttempting() && "it could not be taken back");
+  Created.pop_back();
+}
 
 Val Builder::vscale(const Shape &S) {
   if (VScale)

@@ -51,8 +51,6 @@ Val lowering::loadThrough(const Shape &Carrier, const Shape &S, const Access &A,
   A.annotate(*I, S.IR);
   if (Carrier != S)
     I = B.insert(new ZExtInst(I, Carrier.IR));
-  if (A.Volatile)
-    B.retain(I);
   Val V = B.leaf(Carrier, I);
   V->Pinned = A.Origin && A.Origin->hasMetadata(LLVMContext::MD_noundef);
   if (Carrier == S)

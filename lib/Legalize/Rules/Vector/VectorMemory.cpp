@@ -171,6 +171,40 @@ static const Shape *findPackedInteger(const Shape &S) {
   return Whole.K == Shape::Memory ? nullptr : &Whole;
 }
 
+static Val loadChunks(const Shape &S, const Access &A, ArrayRef<Chunk> Chunks) {
+  SmallVector<Val, 8> Pieces;
+  SmallVector<int, 16> Mask;
+  unsigned Start = 0;
+  for (const Chunk &C : Chunks) {
+    Access At = atLane(S, A, C.First);
+    Pieces.push_back(C.Carrier ? loadThrough(*C.Carrier, *C.S, At, maskFor(C))
+                               : load(*C.S, At));
+    for (unsigned I = Mask.size() - C.First; I != C.Lanes; ++I)
+      Mask.push_back(Start + I);
+    Start += C.S->Lanes;
+  }
+  return S.isScalable() ? fromSlices(S, Pieces) : shuffle(S, Pieces, Mask);
+}
+
+static void storeChunks(Val V, const Access &A, ArrayRef<Chunk> Chunks) {
+  for (const Chunk &C : Chunks) {
+    Val Piece = subvector(V, C.First, C.Lanes, *C.S);
+    Access At = atLane(V.shape(), A, C.First);
+    if (C.Carrier)
+      storeThrough(*C.Carrier, Piece, At, maskFor(C));
+    else
+      store(Piece, At);
+  }
+}
+
+/// What \p Unrolled gives, or null where a loop over the lanes is better. A
+/// volatile access keeps its widths.
+static Val unlessLong(const Access &A, function_ref<Val()> Unrolled) {
+  Builder &B = A.Base.builder();
+  return A.Volatile || B.isAttempting() ? Unrolled()
+                                        : B.attempt(UINT_MAX, Unrolled);
+}
+
 Val lowering::loadVector(const Shape &S, const Access &A) {
   Builder &B = S.B;
   auto Lane = [&](Index I) { return loadLane(S, A, I); };
@@ -191,18 +225,8 @@ Val lowering::loadVector(const Shape &S, const Access &A) {
   SmallVector<Chunk, 8> Chunks = cutLanes(Op::load, S, A);
   if (Chunks.empty())
     return buildVector(S, false, Lane);
-  SmallVector<Val, 8> Pieces;
-  SmallVector<int, 16> Mask;
-  unsigned Start = 0;
-  for (const Chunk &C : Chunks) {
-    Access At = atLane(S, A, C.First);
-    Pieces.push_back(C.Carrier ? loadThrough(*C.Carrier, *C.S, At, maskFor(C))
-                               : load(*C.S, At));
-    for (unsigned I = Mask.size() - C.First; I != C.Lanes; ++I)
-      Mask.push_back(Start + I);
-    Start += C.S->Lanes;
-  }
-  return S.isScalable() ? fromSlices(S, Pieces) : shuffle(S, Pieces, Mask);
+  Val Whole = unlessLong(A, [&] { return loadChunks(S, A, Chunks); });
+  return Whole ? Whole : buildVector(S, false, Lane);
 }
 
 void lowering::storeVector(Val V, const Access &A) {
@@ -229,15 +253,11 @@ void lowering::storeVector(Val V, const Access &A) {
     });
   } else {
     SmallVector<Chunk, 8> Chunks = cutLanes(Op::store, S, A);
-    if (Chunks.empty())
+    auto Unrolled = [&] {
+      storeChunks(V, A, Chunks);
+      return V;
+    };
+    if (Chunks.empty() || !unlessLong(A, Unrolled))
       InLoop(A);
-    for (const Chunk &C : Chunks) {
-      Val Piece = subvector(V, C.First, C.Lanes, *C.S);
-      Access At = atLane(S, A, C.First);
-      if (C.Carrier)
-        storeThrough(*C.Carrier, Piece, At, maskFor(C));
-      else
-        store(Piece, At);
-    }
   }
 }
