@@ -72,6 +72,10 @@ Cells::Cells(const Shape &Element) : Element(&Element), Cell(&Element) {
   Alignment = maxSlotAlignment(B);
   if (Element.isLeaf())
     Alignment = std::max(Alignment, slotAlignment(Element));
+  // A vector of floats may be held as integers, and read as floats again.
+  for (VT R : B.T.getRegisterTypes())
+    if (R.isFloatingPoint() && !R.isVector() && R.getScalarSizeInBits() == Bits)
+      Alignment = std::max(Alignment, slotAlignment(B.shape(R)));
 }
 
 Cells::Cells(const Shape &Element, Val Slot) : Cells(Element) {
