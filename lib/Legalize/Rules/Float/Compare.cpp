@@ -179,23 +179,29 @@ static Val compareBits(const FloatRequest &R) {
   APInt Infinity = infinityOf(R.type());
   Val X = validBitsOf(R.Args[0]), Y = validBitsOf(R.Args[1]);
   Val SizeX = magnitude(X), SizeY = magnitude(Y);
-  // Sign and magnitude become two's complement, where the zeros coincide.
-  auto Signed = [](Val Bits, Val Size) {
-    Val Fill = signFill(Bits);
-    return (Size ^ Fill) - Fill;
-  };
   Val Holds = R.builder().constant(R.Result, 1);
+  bool ChecksNaNs = !R.Flags.noNaNs();
   if (P == CmpInst::FCMP_OEQ || P == CmpInst::FCMP_ONE) {
     Val Same = eq(X, Y);
     Same = Same | eq(SizeX | SizeY, 0);
     Holds = P == Equal ? Same : ~Same;
   } else if (P != CmpInst::FCMP_ORD) {
-    const Op Orders[] = {Op::icmp_sgt, Op::icmp_sge, Op::icmp_slt,
-                         Op::icmp_sle};
-    Val Left = Signed(X, SizeX);
-    Holds = compare(Orders[P - CmpInst::FCMP_OGT], Left, Signed(Y, SizeY));
+    if (P & CmpInst::FCMP_OGT)
+      std::swap(X, Y);
+    // Sign and magnitude become two's complement, where the zeros coincide.
+    // With minus infinity moved to the least number, every NaN lies above plus
+    // infinity, so only the greater side needs a check.
+    APInt Offset = Infinity ^ APInt::getSignMask(X.bits());
+    auto Rank = [&](Val Bits) {
+      Val Fill = signFill(Bits), Signed = (Bits ^ Fill >> 1u) - Fill;
+      return ChecksNaNs ? Signed + Offset : Signed;
+    };
+    Val Lesser = Rank(X), Greater = Rank(Y);
+    Holds = compare(P & Equal ? Op::icmp_sle : Op::icmp_slt, Lesser, Greater);
+    if (std::exchange(ChecksNaNs, false))
+      Holds = Holds & compare(Op::icmp_sle, Greater, Offset + Infinity);
   }
-  if (!R.Flags.noNaNs()) {
+  if (ChecksNaNs) {
     Holds = Holds & compare(Op::icmp_ule, SizeY, Infinity);
     if (P != Equal && R.Args[0].operator->() != R.Args[1].operator->())
       Holds = Holds & compare(Op::icmp_ule, SizeX, Infinity);

@@ -18,8 +18,7 @@ static Val multiplyHigh(Val X, Val Y) {
 Val SoftFloat::cancel(Val Sign, Val Field, Val Difference) {
   giveIf(eq(Difference, 0), 0);
   Val Room = Field - 1;
-  if (widestWith(Op::ctlz) && (!Small || Word.isLeaf())) {
-    Val Count = zext(leadingZeros(Difference), Power) - (Word.Bits - P);
+  if (Val Count = countShortfall(Difference)) {
     Count = binary(Op::umin, Count, Room);
     Difference = Difference << Count;
     Room = Room - Count;
@@ -44,8 +43,8 @@ Val SoftFloat::cancel(Val Sign, Val Field, Val Difference) {
 ///   + 111 1100 111     -11001 >> 3, and the rest
 ///   = 101 0010 111     which rounds to 1.0011 * 2^5.
 Val SoftFloat::add(Val X, Val Y) {
-  Val Signs = top(X ^ Y), TopX = top(X) << 1, TopY = top(Y) << 1;
-  Label Ordered(B, {&X, &Y, &TopX, &TopY});
+  Val Both = X ^ Y, TopX = top(X) << 1, TopY = top(Y) << 1;
+  Label Ordered(B, {&X, &Y});
   if (int(Power.Bits) >= F.packedBits()) {
     Ordered.jumpIf(uge(TopX, TopY));
   } else {
@@ -55,39 +54,41 @@ Val SoftFloat::add(Val X, Val Y) {
       Ordered.jumpIf(uge(Size, fraction(Y)));
     });
   }
-  std::swap(X, Y);
-  std::swap(TopX, TopY);
+  // Swapped in place, the operands need no moves on either path.
+  X = X ^ Both;
+  Y = Y ^ Both;
   Ordered.place();
 
-  Val Field = TopX >> (Power.Bits - F.ExponentBits);
+  auto Opposite = [&] { return isNegative(top(Both)); };
+  auto Cancel = [&] { return eq(Both, word(F.sign())); };
+  Val Field = field(X), Lesser = field(Y);
   giveIf(eq(Field, F.maxField()), Odds::Rare, [&] {
-    giveIf(eq(X ^ Y, word(F.sign())), Odds::Rare,
-           [&] { return X | word(F.quietBit()); });
-    giveIf(eq(fraction(X), 0), X);
-    return X | word(F.quietBit());
+    Val Quieted = X | word(F.quietBit());
+    giveIf(Cancel(), Quieted);
+    giveIf(ne(fraction(X), 0), Quieted);
+    return X;
   });
-  Val Lesser = TopY >> (Power.Bits - F.ExponentBits);
   Val Addend = significand(Y);
   // A subnormal has the scale of field 1, and no leading one.
   detour(eq(Lesser, 0), Odds::Rare, {&Addend, &Lesser}, [&] {
-    giveIf(eq(X ^ Y, word(F.sign())), 0);
+    giveIf(Cancel(), 0);
     Addend = fraction(Y);
     giveIf(eq(Addend, 0), X);
     Lesser = zext(ne(Field, 0), Power);
   });
-  detour(isNegative(Signs), Odds::Even, &Addend, [&] { Addend = -Addend; });
+  detour(Opposite(), Odds::Even, &Addend, [&] { Addend = -Addend; });
   Inexact Sum = shiftRight(Addend, Field - Lesser, X);
   Sum.Whole = Sum.Whole + X;
 
   Val Changed = top(Sum.Whole ^ X) >> (Power.Bits - F.ExponentBits - 1);
   detour(ne(Changed, 0), Odds::Even, {&Sum.Whole, &Sum.Rest}, [&] {
-    // A sum below the second binade has the scale of subnormals.
     Val One = word(F.leadingOne()), Head = X & ~word(F.fractionMask());
     Val Significand = Sum.Whole - Head + One;
+    // Fields 0 and 1 have one scale, so a sum that goes between them is right.
     Label Done(B, {&Sum.Whole, &Sum.Rest});
-    Done.jumpIf(isNegative(Signs), Odds::Even, [&] {
+    Done.jumpIf(Opposite(), Odds::Even, [&] {
       giveIf(eq(Field, 1), Odds::Rare, [&] {
-        giveIf(isZero(Sum.Whole), 0);
+        giveIf(Cancel(), 0);
         return Sum.Whole;
       });
       Inexact Doubled{Significand, Sum.Rest, Sum.Lost};
@@ -113,7 +114,7 @@ Val SoftFloat::add(Val X, Val Y) {
 
 /// Gives X * Y / 2^P, which is a significand or one bit short of it. \p X is a
 /// significand; of \p Y, only the fraction counts.
-SoftFloat::Inexact SoftFloat::product(Val X, Val Y) {
+SoftFloat::Inexact SoftFloat::product(Val X, Val Y, bool Unroll) {
   if (int Widest = widestWith(Op::mul)) {
     bool Fits = 2 * P <= Widest;
     const Shape &Wide = wholeRegisters(B, Fits ? 2 * P : 2 * Word.Bits);
@@ -123,14 +124,14 @@ SoftFloat::Inexact SoftFloat::product(Val X, Val Y) {
 
   // Shift and add, a digit of Y at a time, and keep only the top of the sum.
   // Y's leading one ends the loop, so its trailing zeros can be skipped.
-  const int Spare = 4, Digit = Small ? 1 : Spare;
+  const int Spare = 4, Digit = Unroll ? Spare : 1;
   SmallVector<Val, 4> Multiples;
   for (int I = 0; I != Digit; ++I)
     Multiples.push_back(X << (I + Spare - Digit));
   Val Digits = significand(Y) << (alignTo(P, Digit) - P);
   Val Sum = B.constant(Word, 0), Lost = B.constant(Rest, 0);
   auto EndsInZeros = [&] { return eq(resize(Digits, B.integer(8)), 0); };
-  if (!Small)
+  if (Unroll)
     detour(EndsInZeros(), Odds::Even, &Digits, [&] {
       B.repeat(&Digits, [&] {
         Digits = Digits >> 8;
@@ -152,8 +153,9 @@ SoftFloat::Inexact SoftFloat::product(Val X, Val Y) {
 }
 
 /// Likewise, but a full significand. \p Exponent goes down if it was short.
-SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent) {
-  Inexact Product = product(X, Y);
+SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent,
+                                            bool Unroll) {
+  Inexact Product = product(X, Y, Unroll);
   detour(lacksBit(Product.Whole, P - 1), Odds::Even,
          {&Product.Whole, &Product.Rest, &Exponent}, [&] {
            shiftLeftOnce(Product);
@@ -162,23 +164,32 @@ SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent) {
   return Product;
 }
 
-Val SoftFloat::multiply(Val X, Val Y) {
-  // Fields in the middle half of their range give a normal product. Their sum
-  // then carries nothing into the signs, which add modulo 2 in the same step.
+/// The short way for a product or quotient. If both fields are in the middle
+/// half of their range, the result is normal. The sum or difference of the
+/// fields then carries nothing into the signs, which add modulo 2 in the same
+/// step: with a bias of 7, 1'1001 + 1'0110 - 0'0111 is 0'1000.
+void SoftFloat::giveIfModerate(Op O, Val X, Val Y,
+                               function_ref<Inexact(Val &)> Significand) {
+  if (Small)
+    return;
   // The bounds have few bits set, to suit immediate operands.
-  if (!Small && widestWith(Op::mul)) {
-    int Low = (F.Bias + 1) / 2, High = 3 * Low - std::max(2, Low / 16);
-    Label Unusual(B);
-    Unusual.jumpIf(fieldOutside(X, Low, High), Odds::Rare);
-    giveIf(fieldWithin(Y, Low, High), Odds::Usual, [&] {
-      Val Head = bitsFrom(X, P - 1, Power);
-      Head = Head + bitsFrom(Y, P - 1, Power) - F.Bias;
-      Inexact Product = normalProduct(significand(X), Y, Head);
-      return nearest(zext(Head, Word) << (P - 1), Product);
-    });
-    Unusual.place();
-  }
+  int Low = (F.Bias + 1) / 2, High = 3 * Low - std::max(2, Low / 16);
+  Label Unusual(B);
+  Unusual.jumpIf(fieldOutside(X, Low, High), Odds::Rare);
+  giveIf(fieldWithin(Y, Low, High), Odds::Usual, [&] {
+    Val Head = bitsFrom(X, P - 1, Power);
+    Head = binary(O, Head, bitsFrom(Y, P - 1, Power));
+    Inexact Value = Significand(Head);
+    Head = Head + (O == Op::add ? -F.Bias : F.Bias - 1);
+    return nearest(zext(Head, Word) << (P - 1), Value);
+  });
+  Unusual.place();
+}
 
+Val SoftFloat::multiply(Val X, Val Y) {
+  giveIfModerate(Op::add, X, Y, [&](Val &Exponent) {
+    return normalProduct(significand(X), Y, Exponent, /*Unroll=*/true);
+  });
   Parts A = unpack(X), C = unpack(Y);
   Val Sign = sign(X ^ Y);
   unlessAllNormal(*this, {&A, &C}, [&] {
@@ -195,7 +206,8 @@ Val SoftFloat::multiply(Val X, Val Y) {
     normalize(C);
   });
   Val Exponent = A.Exponent + C.Exponent - (F.Bias - 1);
-  Inexact Product = normalProduct(A.Significand, C.Significand, Exponent);
+  Inexact Product =
+      normalProduct(A.Significand, C.Significand, Exponent, /*Unroll=*/false);
   return round(Sign, Exponent, Product);
 }
 
@@ -229,16 +241,21 @@ Val SoftFloat::reciprocal(Val Divisor) {
   return X - Margin;
 }
 
-/// Gives X / Y as a significand, where Y <= X < 2Y. Each method is a long
-/// division that finds the P bits after the leading one.
-SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y) {
+/// Gives X / Y as a significand; \p Exponent goes down if X is the lesser. Each
+/// method is a long division that finds the P bits after the leading one.
+SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
+                                       bool Unroll) {
+  detour(ult(X, Y), Odds::Even, {&X, &Exponent}, [&] {
+    X = X << 1;
+    Exponent = Exponent - 1;
+  });
   Val Quotient, Remainder;
   Val *Both[] = {&Quotient, &Remainder};
   auto InDigits = [&](int MaxDigit, function_ref<void(int)> Step) {
     int Whole = P / MaxDigit;
     if (P % MaxDigit)
       Step(P % MaxDigit);
-    B.forEach(Whole, Whole <= (Small ? 1 : 3), Both,
+    B.forEach(Whole, Whole <= (Unroll ? 3 : 1), Both,
               [&](Index) { Step(MaxDigit); });
   };
   auto Reduce = [&](int Bit) {
@@ -264,7 +281,7 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y) {
       Quotient = Quotient | binary(Op::udiv, Remainder, Y);
       Remainder = binary(Op::urem, Remainder, Y);
     });
-  } else if (H >= 12 && !Small) {
+  } else if (H >= 12 && Unroll) {
     // A multiplier estimates each digit from Y's reciprocal. With five bits
     // held back the estimate is right or one too low, so the remainder stays
     // below 2Y and the next digit makes up for it.
@@ -281,7 +298,7 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y) {
     Reduce(0);
   } else {
     Remainder = X - Y, Quotient = B.constant(Word, 1);
-    InDigits(Small ? 1 : 4, [&](int Digit) {
+    InDigits(Unroll ? 4 : 1, [&](int Digit) {
       Quotient = Quotient << Digit;
       while (Digit--) {
         Remainder = Remainder << 1;
@@ -297,6 +314,10 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y) {
 }
 
 Val SoftFloat::divide(Val X, Val Y) {
+  giveIfModerate(Op::sub, X, Y, [&](Val &Exponent) {
+    Val Dividend = significand(X);
+    return quotient(Dividend, significand(Y), Exponent, /*Unroll=*/true);
+  });
   Parts A = unpack(X), C = unpack(Y);
   Val Sign = sign(X ^ Y);
   unlessAllNormal(*this, {&A, &C}, [&] {
@@ -313,12 +334,9 @@ Val SoftFloat::divide(Val X, Val Y) {
     normalize(C);
   });
   Val Exponent = A.Exponent - C.Exponent + F.Bias;
-  detour(ult(A.Significand, C.Significand), Odds::Even,
-         {&A.Significand, &Exponent}, [&] {
-           A.Significand = A.Significand << 1;
-           Exponent = Exponent - 1;
-         });
-  return round(Sign, Exponent, quotient(A.Significand, C.Significand));
+  Inexact Quotient =
+      quotient(A.Significand, C.Significand, Exponent, /*Unroll=*/false);
+  return round(Sign, Exponent, Quotient);
 }
 
 Val SoftFloat::remainder(Val X, Val Y) {

@@ -44,11 +44,10 @@ Val SoftFloat::fromInteger(Val N, bool Signed) {
   int Bits = N.bits();
   giveIf(eq(N, 0), 0);
   Val Sign = B.constant(Word, 0);
-  if (Signed)
-    detour(isNegative(N), Odds::Even, {&N, &Sign}, [&] {
-      N = -N;
-      Sign = word(F.sign());
-    });
+  if (Signed) {
+    Sign = sign(bitsFrom(N, Bits - F.packedBits(), Word));
+    detour(isNegative(N), Odds::Even, &N, [&] { N = -N; });
+  }
   // However wide the integer, only this much of it can be finite.
   if (Bits > F.Bias + 1) {
     giveIf(ne(N >> (F.Bias + 1), 0), Odds::Rare,
@@ -127,23 +126,39 @@ Val SoftFloat::frexp(Val X) {
 }
 
 Val SoftFloat::compare(Op Predicate, Val X, Val Y) {
-  auto Holds = CmpInst::Predicate(getInfo(Predicate).Predicate);
-  bool IfEqual =
-      CmpInst::isTrueWhenEqual(CmpInst::getUnorderedPredicate(Holds));
-  if (Predicate == Op::fcmp_oeq)
-    giveIf(ne(magnitude(X ^ Y), 0), 0);
-  for (Val N : {X, Y})
-    detour(fieldOutside(N, 0, F.maxField()), Odds::Rare, {},
-           [&] { giveIf(ne(fraction(N), 0), 0); });
+  assert(is_contained({Op::fcmp_oeq, Op::fcmp_one, Op::fcmp_ole, Op::fcmp_olt},
+                      Predicate) &&
+         "the caller swaps and inverts");
   Op Order = Predicate == Op::fcmp_oeq   ? Op::icmp_eq
              : Predicate == Op::fcmp_one ? Op::icmp_ne
-             : IfEqual                   ? Op::icmp_ule
+             : Predicate == Op::fcmp_ole ? Op::icmp_ule
                                          : Op::icmp_ult;
+  // Mostly the tops show which magnitude is greater, and that it is finite.
+  // Its sign then decides: 3 < 5 and -3 < 5, as 5 is positive.
+  Val TopX = top(X) << 1, TopY = top(Y) << 1;
+  APInt Infinite = APInt::getHighBitsSet(Power.Bits, F.ExponentBits);
+  if (Order == Op::icmp_eq) {
+    giveIf(ne(TopX, TopY), 0, Odds::Usual);
+  } else if (Order != Op::icmp_ne && !Small) {
+    Label Undecided(B);
+    giveIf(ult(TopX, TopY), Odds::Even, [&] {
+      Undecided.jumpIf(uge(TopY, Infinite), Odds::Rare);
+      return lowering::compare(Op::icmp_sgt, top(Y), -1);
+    });
+    Undecided.jumpIf(eq(TopX, TopY), Odds::Rare);
+    giveIf(ult(TopX, Infinite), Odds::Usual,
+           [&] { return isNegative(top(X)); });
+    Undecided.place();
+  }
+
+  for (Val N : {X, Y})
+    detour(eq(field(N), F.maxField()), Odds::Rare, {},
+           [&] { giveIf(ne(fraction(N), 0), 0); });
   // The bits of positive numbers are in their order. Those of a negative one
   // are greater than those of any number above it, but for -0 and +0.
   Val Either = X | Y;
   giveIf(isNegative(top(Either)), Odds::Even, [&] {
-    giveIf(isZero(Either), IfEqual, Odds::Rare);
+    giveIf(isZero(Either), Order == Op::icmp_eq || Order == Op::icmp_ule);
     return lowering::compare(Order, Y, X);
   });
   return lowering::compare(Order, X, Y);

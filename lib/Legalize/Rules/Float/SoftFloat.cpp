@@ -18,7 +18,9 @@ SoftFormat::SoftFormat(Builder &B, VT Type)
       Word(wholeRegisters(B, F.packedBits())),
       Rest(wholeRegisters(B, std::clamp(B.word().Bits, 8u, Word.Bits))),
       Power(wholeRegisters(B, std::max<int>(F.ExponentBits + 3, Rest.Bits))),
-      Small(B.function().hasOptSize()) {}
+      Small(B.function().hasOptSize()) {
+  assert(int(Word.Bits) >= P + 5 && "products and roots count on spare bits");
+}
 
 int SoftFormat::widestWith(Op O) const {
   int Widest = 0;
@@ -56,13 +58,26 @@ Val SoftFormat::leftAligned(Val X, const Shape &To) const {
   return bitsFrom(X, P - int(To.Bits), To) | APInt::getSignMask(To.Bits);
 }
 
-Val SoftFormat::fieldWithin(Val X, int Low, int High) const {
-  // The fraction's bits below the field change nothing, so they stay.
+Val SoftFormat::compareField(Op Predicate, Val X, int Low, int High) const {
+  // The range moves to the start of the signed numbers. The fraction's bits
+  // below the field change nothing, so they stay.
   auto Scaled = [&](int Field) {
-    return APInt(Power.Bits, Field & F.maxField())
-           << (Power.Bits - F.ExponentBits);
+    return (APInt(Power.Bits, Field) << (Power.Bits - F.ExponentBits)) ^
+           APInt::getSignMask(Power.Bits);
   };
-  return ult((top(X) << 1) - Scaled(Low), Scaled(High - Low));
+  return compare(Predicate, (top(X) << 1) - Scaled(Low), Scaled(High - Low));
+}
+
+/// \p X is not zero.
+static Val leadingZeros(Val X) {
+  Builder &B = X.builder();
+  return B.op(Op::ctlz, {X, B.constant(B.integer(1), 1)});
+}
+
+Val SoftFormat::countShortfall(Val Significand) const {
+  if (!widestWith(Op::ctlz) || (Small && !Word.isLeaf()))
+    return {};
+  return zext(leadingZeros(Significand), Power) - (Word.Bits - P);
 }
 
 void SoftFormat::normalize(Parts &X) const {
@@ -70,8 +85,7 @@ void SoftFormat::normalize(Parts &X) const {
   detour(eq(X.Exponent, 0), Odds::Rare, Both, [&] {
     X.Significand = X.Significand ^ word(F.leadingOne());
     X.Exponent = B.constant(Power, 1);
-    if (widestWith(Op::ctlz) && (!Small || Word.isLeaf())) {
-      Val Count = zext(leadingZeros(X.Significand), Power) - (Word.Bits - P);
+    if (Val Count = countShortfall(X.Significand)) {
       X.Significand = X.Significand << Count;
       X.Exponent = X.Exponent - Count;
       return;
@@ -141,9 +155,19 @@ SoftFloat::Inexact SoftFloat::split(Val X, int LowBits) {
 /// Takes a full significand from the top of \p X, which is not zero.
 /// \p Exponent goes from that of X's top bit to that of its leading one.
 SoftFloat::Inexact SoftFloat::splitNormalized(Val X, Val &Exponent) {
-  Val Count = zext(leadingZeros(X), Exponent.shape());
-  Exponent = Exponent - Count;
-  return split(X << Count, int(X.bits()) - P);
+  const int Bits = X.bits();
+  if (widestWith(Op::ctlz) || !X.isLeaf()) {
+    Val Count = zext(leadingZeros(X), Exponent.shape());
+    Exponent = Exponent - Count;
+    return split(X << Count, Bits - P);
+  }
+  // A search that shifts as it goes is shorter than a count without branches.
+  for (int Step = bit_floor(unsigned(Bits - 1)); Step; Step /= 2)
+    detour(eq(X >> (Bits - Step), 0), Odds::Even, {&X, &Exponent}, [&] {
+      X = X << Step;
+      Exponent = Exponent - Step;
+    });
+  return split(X, Bits - P);
 }
 
 /// Divides a significand \p X, which may be negated, by 2^Count. The lowest bit
@@ -167,8 +191,12 @@ SoftFloat::Inexact SoftFloat::shiftRight(Val X, Val Count, Val IfNegligible) {
     });
   }
   Count = zext(Count, Rest);
-  if (!Word.isLeaf())
-    Count = Count & (Near - 1);
+  if (Count.isLeaf()) {
+    // Saying that it is near spares a shift of several limbs its selects.
+    Count = B.leaf(Rest, Count.value());
+    Count->Known.Active = Log2_32(Near);
+    Count->Pinned = true;
+  }
   // Shifting twice keeps each amount in range when Count is zero.
   Val Back = Near == int(Rest.Bits) ? Count ^ (Near - 1)
                                     : B.constant(Rest, Rest.Bits - 1) - Count;
@@ -211,10 +239,11 @@ Val SoftFloat::roundInLine(Val Sign, Val Exponent, const Inexact &X) {
   return roundNormal(Sign, Exponent, X);
 }
 
-/// Likewise, but where size matters all operations share the code.
+/// Likewise, in a helper that all operations on the format share.
 Val SoftFloat::round(Val Sign, Val Exponent, const Inexact &X) {
-  if (!Small || Exponent.shape() != Power)
+  if (Exponent.shape() != Power)
     return roundInLine(Sign, Exponent, X);
+  // The sign rides on the significand, so that fewer registers are passed.
   Val Signed = X.Whole | Sign, Sticky = zext(ne(X.Lost, 0), Rest);
   return B.callHelper(
       "pack." + Type.getName(), {Signed, X.Rest | Sticky, Exponent}, Word,

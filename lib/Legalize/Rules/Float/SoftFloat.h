@@ -24,11 +24,6 @@ inline Val hasBit(Val X, int Bit) {
 inline Val lacksBit(Val X, int Bit) {
   return eq(X & llvm::APInt::getOneBitSet(X.bits(), Bit), 0);
 }
-/// \p X is not zero.
-inline Val leadingZeros(Val X) {
-  Builder &B = X.builder();
-  return B.op(Op::ctlz, {X, B.constant(B.integer(1), 1)});
-}
 /// The bits of \p X from \p Low on, which may be negative, as a \p To.
 inline Val bitsFrom(Val X, int Low, const Shape &To) {
   return Low >= 0 ? zext(X >> Low, To) : zext(X, To) << -Low;
@@ -63,10 +58,11 @@ public:
   Val isZero(Val X) const { return eq(magnitude(X), 0); }
   Val isInfinite(Val X) const { return eq(magnitude(X), word(F.infinity())); }
   /// Whether the field is from \p Low up to, and without, \p High.
-  Val fieldWithin(Val X, int Low, int High) const;
-  /// The range wraps around.
+  Val fieldWithin(Val X, int Low, int High) const {
+    return compareField(Op::icmp_slt, X, Low, High);
+  }
   Val fieldOutside(Val X, int Low, int High) const {
-    return fieldWithin(X, High, Low);
+    return compareField(Op::icmp_sge, X, Low, High);
   }
 
   /// An operand's parts. They are right as they stand for a normal number, and
@@ -75,6 +71,9 @@ public:
     Val Packed, Exponent, Significand;
   };
   Parts unpack(Val X) const { return {X, field(X), significand(X)}; }
+  /// How many bits \p Significand, which is not zero, is short of a full one.
+  /// Null where a loop does better than a count.
+  Val countShortfall(Val Significand) const;
   /// Gives a subnormal its leading one and an exponent below 1. It is not zero.
   void normalize(Parts &X) const;
   /// The width of the widest integer register that has \p O, or 0.
@@ -93,6 +92,9 @@ public:
   const Shape &Power;
   /// Size matters more than speed.
   const bool Small;
+
+private:
+  Val compareField(Op Predicate, Val X, int Low, int High) const;
 };
 
 /// Writes one helper. Each operation takes packed numbers, and gives its result
@@ -152,9 +154,11 @@ private:
   /// @}
 
   Val cancel(Val Sign, Val Field, Val Difference);
-  Inexact product(Val X, Val Y);
-  Inexact normalProduct(Val X, Val Y, Val &Exponent);
-  Inexact quotient(Val X, Val Y);
+  void giveIfModerate(Op O, Val X, Val Y,
+                      llvm::function_ref<Inexact(Val &)> Significand);
+  Inexact product(Val X, Val Y, bool Unroll);
+  Inexact normalProduct(Val X, Val Y, Val &Exponent, bool Unroll);
+  Inexact quotient(Val X, Val Y, Val &Exponent, bool Unroll);
   Val reciprocal(Val Divisor);
   Val integerPart(Val X, int Bits, llvm::function_ref<Val()> Otherwise);
 
