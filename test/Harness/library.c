@@ -1,5 +1,6 @@
 // The harness's C library prints what the system's does, on every machine.
-// RUN: %{run} host i386 rv32i rv32im aarch64_be sve rvv -fno-builtin %s | FileCheck %s
+// RUN: %{run} host i386 rv32i rv32im armv6 mips powerpc aarch64_be sve rvv \
+// RUN:   -fno-builtin %s | FileCheck %s
 // CHECK: -12 -0012   -12 4294967295 -9000000000 00000000deadbeef AB x 100% 7
 // CHECK-NEXT: aaabnn
 

@@ -40,6 +40,9 @@ int CaseSource::anyPower() {
   case 3:
   case 4:
     return around(P / 2, P / 2 + 3);
+  case 5: // Where the short way of products and quotients ends.
+    return around(below(2) ? Bias / 2 : -Bias / 2,
+                  below(2) ? 2 : Bias / 16 + 2);
   default:
     return around(0, Bias);
   }
