@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -100,7 +101,10 @@ def one_operation(machine: str, job: tuple[int, str]) -> Row:
     limit, note = 0.6, ""
     if machine in X86:
         routine = f"-DROUTINE=__{COMPILER_RT[work]}{'sf' if bits == 32 else 'df'}3"
-        sides = outcomes.theirs(machine, float_loop(bits, "call", routine)), sides[1]
+        called = outcomes.theirs(machine, float_loop(bits, "call", routine))
+        if called.printed != sides[0].printed:
+            sys.exit(f"benchmark: error: {routine} differs from the float unit")
+        sides = called, sides[1]
         limit, note = 0, "against compiler-rt"
     # Each side has its own loop, for that too works on 64-bit integers.
     idle = outcomes.both(machine, table, float_loop(bits, "copy"))

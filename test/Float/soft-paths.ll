@@ -4,7 +4,7 @@
 ; RUN: mvt legalize --target %{root}/benchmarks/Tables/rv32im.td %s -S -o - \
 ; RUN:   | FileCheck %s --check-prefix=FAST
 ; RUN: sed 's/nounwind/optsize/' %s \
-; RUN:   | mvt legalize --target %{root}/benchmarks/Tables/rv32im.td -S -o - \
+; RUN:   | mvt legalize --target %{root}/benchmarks/Tables/rv32im.td - -S -o - \
 ; RUN:   | FileCheck %s --check-prefix=SMALL
 
 ; FAST-LABEL:    define {{.*}} @mvt.fmul.f32

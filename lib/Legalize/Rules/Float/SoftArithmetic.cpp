@@ -114,7 +114,7 @@ Val SoftFloat::add(Val X, Val Y) {
 
 /// Gives X * Y / 2^P, which is a significand or one bit short of it. \p X is a
 /// significand; of \p Y, only the fraction counts.
-SoftFloat::Inexact SoftFloat::product(Val X, Val Y, bool Unroll) {
+SoftFloat::Inexact SoftFloat::product(Val X, Val Y) {
   if (int Widest = widestWith(Op::mul)) {
     bool Fits = 2 * P <= Widest;
     const Shape &Wide = wholeRegisters(B, Fits ? 2 * P : 2 * Word.Bits);
@@ -124,14 +124,14 @@ SoftFloat::Inexact SoftFloat::product(Val X, Val Y, bool Unroll) {
 
   // Shift and add, a digit of Y at a time, and keep only the top of the sum.
   // Y's leading one ends the loop, so its trailing zeros can be skipped.
-  const int Spare = 4, Digit = Unroll ? Spare : 1;
+  const int Spare = 4, Digit = Small ? 1 : Spare;
   SmallVector<Val, 4> Multiples;
   for (int I = 0; I != Digit; ++I)
     Multiples.push_back(X << (I + Spare - Digit));
   Val Digits = significand(Y) << (alignTo(P, Digit) - P);
   Val Sum = B.constant(Word, 0), Lost = B.constant(Rest, 0);
   auto EndsInZeros = [&] { return eq(resize(Digits, B.integer(8)), 0); };
-  if (Unroll)
+  if (!Small)
     detour(EndsInZeros(), Odds::Even, &Digits, [&] {
       B.repeat(&Digits, [&] {
         Digits = Digits >> 8;
@@ -153,9 +153,8 @@ SoftFloat::Inexact SoftFloat::product(Val X, Val Y, bool Unroll) {
 }
 
 /// Likewise, but a full significand. \p Exponent goes down if it was short.
-SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent,
-                                            bool Unroll) {
-  Inexact Product = product(X, Y, Unroll);
+SoftFloat::Inexact SoftFloat::normalProduct(Val X, Val Y, Val &Exponent) {
+  Inexact Product = product(X, Y);
   detour(lacksBit(Product.Whole, P - 1), Odds::Even,
          {&Product.Whole, &Product.Rest, &Exponent}, [&] {
            shiftLeftOnce(Product);
@@ -188,26 +187,19 @@ void SoftFloat::giveIfModerate(Op O, Val X, Val Y,
 
 Val SoftFloat::multiply(Val X, Val Y) {
   giveIfModerate(Op::add, X, Y, [&](Val &Exponent) {
-    return normalProduct(significand(X), Y, Exponent, /*Unroll=*/true);
+    return normalProduct(significand(X), Y, Exponent);
   });
   Parts A = unpack(X), C = unpack(Y);
   Val Sign = sign(X ^ Y);
-  unlessAllNormal(*this, {&A, &C}, [&] {
-    Val Greater = binary(Op::umax, A.Exponent, C.Exponent);
-    giveIf(eq(Greater, F.maxField()), Odds::Rare, [&] {
-      propagateNaNs({X, Y});
-      giveIf(isZero(X), word(F.quietNaN()));
-      giveIf(isZero(Y), word(F.quietNaN()));
-      return Sign | word(F.infinity());
-    });
-    giveIf(isZero(X), Sign);
-    giveIf(isZero(Y), Sign);
-    normalize(A);
-    normalize(C);
+  giveUnlessFinite({A, C}, [&] {
+    giveIf(isZero(X), word(F.quietNaN()));
+    giveIf(isZero(Y), word(F.quietNaN()));
+    return Sign | word(F.infinity());
   });
+  normalizeOrGive(A, [&] { return Sign; });
+  normalizeOrGive(C, [&] { return Sign; });
   Val Exponent = A.Exponent + C.Exponent - (F.Bias - 1);
-  Inexact Product =
-      normalProduct(A.Significand, C.Significand, Exponent, /*Unroll=*/false);
+  Inexact Product = normalProduct(A.Significand, C.Significand, Exponent);
   return round(Sign, Exponent, Product);
 }
 
@@ -243,8 +235,7 @@ Val SoftFloat::reciprocal(Val Divisor) {
 
 /// Gives X / Y as a significand; \p Exponent goes down if X is the lesser. Each
 /// method is a long division that finds the P bits after the leading one.
-SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
-                                       bool Unroll) {
+SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent) {
   detour(ult(X, Y), Odds::Even, {&X, &Exponent}, [&] {
     X = X << 1;
     Exponent = Exponent - 1;
@@ -255,7 +246,7 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
     int Whole = P / MaxDigit;
     if (P % MaxDigit)
       Step(P % MaxDigit);
-    B.forEach(Whole, Whole <= (Unroll ? 3 : 1), Both,
+    B.forEach(Whole, Whole <= (Small ? 1 : 3), Both,
               [&](Index) { Step(MaxDigit); });
   };
   auto Reduce = [&](int Bit) {
@@ -281,7 +272,7 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
       Quotient = Quotient | binary(Op::udiv, Remainder, Y);
       Remainder = binary(Op::urem, Remainder, Y);
     });
-  } else if (H >= 12 && Unroll) {
+  } else if (H >= 12 && !Small) {
     // A multiplier estimates each digit from Y's reciprocal. With five bits
     // held back the estimate is right or one too low, so the remainder stays
     // below 2Y and the next digit makes up for it.
@@ -298,7 +289,7 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
     Reduce(0);
   } else {
     Remainder = X - Y, Quotient = B.constant(Word, 1);
-    InDigits(Unroll ? 4 : 1, [&](int Digit) {
+    InDigits(Small ? 1 : 4, [&](int Digit) {
       Quotient = Quotient << Digit;
       while (Digit--) {
         Remainder = Remainder << 1;
@@ -316,38 +307,35 @@ SoftFloat::Inexact SoftFloat::quotient(Val X, Val Y, Val &Exponent,
 Val SoftFloat::divide(Val X, Val Y) {
   giveIfModerate(Op::sub, X, Y, [&](Val &Exponent) {
     Val Dividend = significand(X);
-    return quotient(Dividend, significand(Y), Exponent, /*Unroll=*/true);
+    return quotient(Dividend, significand(Y), Exponent);
   });
   Parts A = unpack(X), C = unpack(Y);
   Val Sign = sign(X ^ Y);
-  unlessAllNormal(*this, {&A, &C}, [&] {
-    propagateNaNs({X, Y});
-    Val Zero = isZero(X), Huge = eq(A.Exponent, F.maxField());
-    Val Tiny = Zero | eq(C.Exponent, F.maxField());
-    Huge = Huge | isZero(Y);
-    giveIf(Huge, Odds::Even, [&] {
-      giveIf(Tiny, word(F.quietNaN()));
-      return Sign | word(F.infinity());
-    });
-    giveIf(Tiny, Sign);
-    normalize(A);
-    normalize(C);
+  giveUnlessFinite({A, C}, [&] {
+    giveIf(ne(A.Exponent, F.maxField()), Sign);
+    giveIf(eq(C.Exponent, F.maxField()), word(F.quietNaN()));
+    return Sign | word(F.infinity());
   });
+  normalizeOrGive(C, [&] {
+    giveIf(isZero(X), word(F.quietNaN()));
+    return Sign | word(F.infinity());
+  });
+  normalizeOrGive(A, [&] { return Sign; });
   Val Exponent = A.Exponent - C.Exponent + F.Bias;
-  Inexact Quotient =
-      quotient(A.Significand, C.Significand, Exponent, /*Unroll=*/false);
+  Inexact Quotient = quotient(A.Significand, C.Significand, Exponent);
   return round(Sign, Exponent, Quotient);
 }
 
 Val SoftFloat::remainder(Val X, Val Y) {
-  propagateNaNs({X, Y});
-  giveIf(isInfinite(X), word(F.quietNaN()), Odds::Rare);
-  giveIf(isZero(Y), word(F.quietNaN()), Odds::Rare);
+  Parts A = unpack(X), C = unpack(Y);
+  giveUnlessFinite({A, C}, [&] {
+    giveIf(eq(A.Exponent, F.maxField()), word(F.quietNaN()));
+    return X;
+  });
   Val Size = magnitude(X), Sign = sign(X);
   giveIf(ult(Size, magnitude(Y)), X);
-  Parts A = unpack(X), C = unpack(Y);
+  normalizeOrGive(C, [&] { return word(F.quietNaN()); });
   normalize(A);
-  normalize(C);
 
   Val Left = A.Exponent - C.Exponent, Remainder = A.Significand;
   auto Reduce = [&] {
@@ -381,35 +369,35 @@ Val SoftFloat::remainder(Val X, Val Y) {
 Val SoftFloat::fusedMultiplyAdd(Val X, Val Y, Val Z) {
   Parts A = unpack(X), C = unpack(Y), D = unpack(Z);
   Val Sign = sign(X ^ Y), Opposite = isNegative(top(Sign ^ Z));
-  unlessAllNormal(*this, {&A, &C, &D}, [&] {
-    propagateNaNs({X, Y, Z});
-    Val NoProduct = isZero(X), Huge = isInfinite(X), HugeZ = isInfinite(Z);
-    NoProduct = NoProduct | isZero(Y);
-    giveIf(Huge | isInfinite(Y), Odds::Even, [&] {
-      giveIf(NoProduct | (HugeZ & Opposite), word(F.quietNaN()));
-      return Sign | word(F.infinity());
-    });
-    giveIf(HugeZ, Z);
-    Val NoAddend = isZero(Z);
-    giveIf(NoProduct & NoAddend, Sign & Z);
-    giveIf(NoProduct, Z);
-    normalize(A);
-    normalize(C);
-    Label Ready(B, {&D.Significand, &D.Exponent});
-    Ready.jumpIf(NoAddend, Odds::Even, [&] {
-      D.Significand = B.constant(Word, 0);
-      D.Exponent = A.Exponent + C.Exponent - F.Bias;
-    });
-    normalize(D);
-    Ready.place();
+  giveUnlessFinite({A, C, D}, [&] {
+    Val Greater = binary(Op::umax, A.Exponent, C.Exponent);
+    giveIf(ne(Greater, F.maxField()), Z);
+    giveIf(isZero(X), word(F.quietNaN()));
+    giveIf(isZero(Y), word(F.quietNaN()));
+    giveIf(eq(D.Exponent, F.maxField()) & Opposite, word(F.quietNaN()));
+    return Sign | word(F.infinity());
   });
+  auto WithoutProduct = [&] {
+    giveIf(isZero(Z), Odds::Even, [&] { return Sign & Z; });
+    return Z;
+  };
+  normalizeOrGive(A, WithoutProduct);
+  normalizeOrGive(C, WithoutProduct);
+  Val Exponent = A.Exponent + C.Exponent - F.Bias;
+  Label Ready(B, {&D.Significand, &D.Exponent});
+  normalize(D, [&] {
+    Ready.jumpIf(isZero(Z), Odds::Usual, [&] {
+      D.Significand = B.constant(Word, 0);
+      D.Exponent = Exponent;
+    });
+  });
+  Ready.place();
 
   // Both terms have their unit at bit Point. Three zeros below the product mean
   // that bits are shifted out only where at most one can cancel. Above the
   // point are a sum below 6 and a sign.
   const int Point = 2 * (P - 1) + 3;
   const Shape &Wide = wholeRegisters(B, Point + 4);
-  Val Exponent = A.Exponent + C.Exponent - F.Bias;
   Val Large = zext(A.Significand << 1, Wide);
   Large = Large * zext(C.Significand << 2, Wide);
   Val Lesser = zext(D.Significand, Wide) << (Point - (P - 1));
@@ -436,12 +424,11 @@ Val SoftFloat::fusedMultiplyAdd(Val X, Val Y, Val Z) {
 }
 
 Val SoftFloat::squareRoot(Val X) {
-  propagateNaNs(X);
-  giveIf(isZero(X), X, Odds::Rare);
-  giveIf(eq(X, word(F.infinity())), X, Odds::Rare);
-  giveIf(isNegative(top(X)), word(F.quietNaN()), Odds::Rare);
   Parts A = unpack(X);
-  normalize(A);
+  normalizeOrGive(A, [&] { return X; });
+  Val Negative = isNegative(top(X));
+  giveUnlessFinite(A, [&] { return select(Negative, word(F.quietNaN()), X); });
+  giveIf(Negative, word(F.quietNaN()), Odds::Rare);
 
   // With an even power the radicand is in [1, 4). Setting a bit b in the root r
   // adds b(2r + b) to its square; the remainder is kept divided by b.

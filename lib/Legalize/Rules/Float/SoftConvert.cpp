@@ -94,12 +94,8 @@ Val SoftFloat::toIntegerSaturating(Val X, bool Signed) {
 
 Val SoftFloat::ldexp(Val X, Val N) {
   Parts A = unpack(X);
-  unlessAllNormal(*this, &A, [&] {
-    propagateNaNs(X);
-    giveIf(isZero(X), X);
-    giveIf(ne(A.Exponent, 0), X);
-    normalize(A);
-  });
+  giveUnlessFinite(A, [&] { return X; });
+  normalizeOrGive(A, [&] { return X; });
   // A step of this size overflows or underflows any number.
   int Limit = F.maxField() + P + 1;
   N = sext(N, N.bits() > Power.Bits ? N.shape() : Power);
@@ -112,14 +108,11 @@ Val SoftFloat::frexp(Val X) {
   const Shape &Pair = Result.shape();
   Val Zero = B.constant(Pair.member(1), 0);
   Parts A = unpack(X);
-  unlessAllNormal(*this, &A, [&] {
-    giveIf(isZero(X), B.compose(Pair, {X, Zero}));
-    giveIf(ne(A.Exponent, 0), Odds::Even, [&] {
-      Val Quieted = X | word(F.quietBit());
-      return B.compose(Pair, {select(isInfinite(X), X, Quieted), Zero});
-    });
-    normalize(A);
+  giveIf(eq(A.Exponent, F.maxField()), Odds::Rare, [&] {
+    Val Quieted = X | word(F.quietBit());
+    return B.compose(Pair, {select(eq(fraction(X), 0), X, Quieted), Zero});
   });
+  normalizeOrGive(A, [&] { return B.compose(Pair, {X, Zero}); });
   Val Head = sign(X) | word(F.withField(F.Bias - 1));
   return B.compose(Pair, {Head | fraction(A.Significand),
                           sext(A.Exponent - (F.Bias - 1), Zero.shape())});

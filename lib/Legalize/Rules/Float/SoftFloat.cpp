@@ -80,9 +80,11 @@ Val SoftFormat::countShortfall(Val Significand) const {
   return zext(leadingZeros(Significand), Power) - (Word.Bits - P);
 }
 
-void SoftFormat::normalize(Parts &X) const {
+void SoftFormat::normalize(Parts &X, function_ref<void()> First) const {
   Val *Both[] = {&X.Significand, &X.Exponent};
   detour(eq(X.Exponent, 0), Odds::Rare, Both, [&] {
+    if (First)
+      First();
     X.Significand = X.Significand ^ word(F.leadingOne());
     X.Exponent = B.constant(Power, 1);
     if (Val Count = countShortfall(X.Significand)) {
@@ -116,26 +118,23 @@ void SoftFloat::giveIf(Val Condition, Operand Value, Odds Chance) {
   giveIf(Condition, Chance, [&] { return Value.as(Result.shape()); });
 }
 
-void SoftFloat::propagateNaNs(ArrayRef<Val> Operands) {
-  for (Val X : Operands)
-    giveIf(ugt(magnitude(X), word(F.infinity())), Odds::Rare,
-           [&] { return X | word(F.quietBit()); });
+void SoftFloat::giveUnlessFinite(ArrayRef<Parts> Operands,
+                                 function_ref<Val()> IfInfinite) {
+  Val Any = B.constant(Word.condition(), 0);
+  for (const Parts &X : Operands)
+    Any = Any | eq(X.Exponent, F.maxField());
+  giveIf(Any, Odds::Rare, [&] {
+    for (const Parts &X : Operands)
+      detour(eq(X.Exponent, F.maxField()), Odds::Even, {}, [&] {
+        giveIf(ne(fraction(X.Packed), 0), Odds::Even,
+               [&] { return X.Packed | word(F.quietBit()); });
+      });
+    return IfInfinite();
+  });
 }
 
-void SoftFloat::unlessAllNormal(const SoftFormat &Of,
-                                ArrayRef<Parts *> Operands,
-                                function_ref<void()> Special) {
-  SmallVector<Val *, 6> Variables;
-  for (Parts *X : Operands)
-    Variables.append({&X->Exponent, &X->Significand});
-  Label Unusual(B), Ready(B, Variables);
-  for (Parts *X : Operands.drop_back())
-    Unusual.jumpIf(uge(X->Exponent - 1, Of.F.maxField() - 1), Odds::Rare);
-  Ready.jumpIf(ult(Operands.back()->Exponent - 1, Of.F.maxField() - 1),
-               Odds::Usual);
-  Unusual.place();
-  Special();
-  Ready.place();
+void SoftFloat::normalizeOrGive(Parts &X, function_ref<Val()> IfZero) {
+  normalize(X, [&] { giveIf(isZero(X.Packed), Odds::Usual, IfZero); });
 }
 
 /// Divides \p X by 2^LowBits, which may be less than one.

@@ -56,7 +56,6 @@ public:
   Val leftAligned(Val X, const Shape &To) const;
 
   Val isZero(Val X) const { return eq(magnitude(X), 0); }
-  Val isInfinite(Val X) const { return eq(magnitude(X), word(F.infinity())); }
   /// Whether the field is from \p Low up to, and without, \p High.
   Val fieldWithin(Val X, int Low, int High) const {
     return compareField(Op::icmp_slt, X, Low, High);
@@ -74,8 +73,9 @@ public:
   /// How many bits \p Significand, which is not zero, is short of a full one.
   /// Null where a loop does better than a count.
   Val countShortfall(Val Significand) const;
-  /// Gives a subnormal its leading one and an exponent below 1. It is not zero.
-  void normalize(Parts &X) const;
+  /// Gives a subnormal its leading one and an exponent below 1. \p First runs
+  /// before that, and must jump away if \p X can be zero.
+  void normalize(Parts &X, llvm::function_ref<void()> First = nullptr) const;
   /// The width of the widest integer register that has \p O, or 0.
   int widestWith(Op O) const;
 
@@ -135,10 +135,10 @@ private:
   /// @{
   void giveIf(Val Condition, Odds Chance, llvm::function_ref<Val()> Value);
   void giveIf(Val Condition, Operand Value, Odds Chance = Odds::Even);
-  void propagateNaNs(llvm::ArrayRef<Val> Operands);
-  /// Runs \p Special, off the main path, unless all operands are normal.
-  void unlessAllNormal(const SoftFormat &Of, llvm::ArrayRef<Parts *> Operands,
-                       llvm::function_ref<void()> Special);
+  /// Ends with the first NaN, or else for an infinity with \p IfInfinite.
+  void giveUnlessFinite(llvm::ArrayRef<Parts> Operands,
+                        llvm::function_ref<Val()> IfInfinite);
+  void normalizeOrGive(Parts &X, llvm::function_ref<Val()> IfZero);
   /// @}
 
   /// \name Rounding
@@ -156,9 +156,9 @@ private:
   Val cancel(Val Sign, Val Field, Val Difference);
   void giveIfModerate(Op O, Val X, Val Y,
                       llvm::function_ref<Inexact(Val &)> Significand);
-  Inexact product(Val X, Val Y, bool Unroll);
-  Inexact normalProduct(Val X, Val Y, Val &Exponent, bool Unroll);
-  Inexact quotient(Val X, Val Y, Val &Exponent, bool Unroll);
+  Inexact product(Val X, Val Y);
+  Inexact normalProduct(Val X, Val Y, Val &Exponent);
+  Inexact quotient(Val X, Val Y, Val &Exponent);
   Val reciprocal(Val Divisor);
   Val integerPart(Val X, int Bits, llvm::function_ref<Val()> Otherwise);
 
