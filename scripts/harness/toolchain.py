@@ -20,9 +20,9 @@ def install(packages: str) -> None:
         raise SystemExit(1)
 
 
-def install_for(names: list[str]) -> None:
-    """Installs what these machines need."""
-    packages = [MACHINES[name].libraries.packages for name in names]
+def install_for(names: list[str], others: str = "") -> None:
+    """Installs what these machines need, and `others`."""
+    packages = [MACHINES[name].libraries.packages for name in names] + [others]
     if "wasm32" in names and not shutil.which("node"):
         packages.append("nodejs")
     install(" ".join(packages))

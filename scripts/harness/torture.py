@@ -10,6 +10,7 @@ from .steps import CACHE, Failure, attempt, cached, step
 from .suite import Job, Result, Selection, scratch
 from .toolchain import Toolchain, install
 
+PACKAGES = "gcc-12-source xz-utils"
 LEVELS = ("-O0", "-O2")
 # The programs are written in the C of their day.
 FLAGS = ["-std=gnu17", "-w", "-Wno-implicit-int", "-Wno-int-conversion"]
@@ -27,7 +28,7 @@ def sources() -> Path:
     """The folder of the programs, unpacked from Debian's source of GCC."""
 
     def unpack(folder: Path) -> None:
-        install("gcc-12-source xz-utils")
+        install(PACKAGES)
         folder.mkdir()
         archive = max(Path("/usr/src/gcc-12").glob("gcc-12*.tar.xz"))
         command = ["tar", "-xf", str(archive), "--strip-components=3", "--wildcards"]
