@@ -6,6 +6,7 @@ project(MVTKit VERSION 0.1.0 LANGUAGES C CXX
 option(MVTKIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MVTKIT_BUILD_BENCHMARKS "Offer the benchmark targets" ${PROJECT_IS_TOP_LEVEL})
 option(MVTKIT_WERROR "Treat warnings as errors" OFF)
+option(MVTKIT_ASSERTIONS "Keep the legalizer's assertions in any build type" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -14,15 +14,24 @@ add_compile_options(-Wall -Wextra -fno-exceptions -fno-semantic-interposition
 # One precompiled header serves every target. CMake precompiles for a target,
 # and a target needs a source file.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
-add_library(MVTKitPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
-target_link_libraries(MVTKitPrecompiled PRIVATE MVTKit::LLVMHeaders)
-target_precompile_headers(MVTKitPrecompiled PRIVATE cmake/Precompiled.h)
+foreach(header MVTKitPrecompiled MVTKitPrecompiledAsserting)
+  add_library(${header} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+  target_link_libraries(${header} PRIVATE MVTKit::LLVMHeaders)
+  target_precompile_headers(${header} PRIVATE cmake/Precompiled.h)
+endforeach()
+target_compile_options(MVTKitPrecompiledAsserting PRIVATE -UNDEBUG)
 
 function(mvtkit_use_precompiled_header target)
   # -fPIC in place of the -fPIE that programs get, to match the header.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_compile_options(${target} PRIVATE -fPIC)
-  target_precompile_headers(${target} REUSE_FROM MVTKitPrecompiled)
+  # Other layers use code generator headers, whose classes change with NDEBUG.
+  if(MVTKIT_ASSERTIONS AND target MATCHES "^MVTKitLegal")
+    target_compile_options(${target} PRIVATE -UNDEBUG)
+    target_precompile_headers(${target} REUSE_FROM MVTKitPrecompiledAsserting)
+  else()
+    target_precompile_headers(${target} REUSE_FROM MVTKitPrecompiled)
+  endif()
 endfunction()
 
 # mvtkit_add_objects(<target> <source>...)

@@ -26,6 +26,7 @@ class Operation<string kind, string isd, string gisel> {
   string BitcodeRecord = "";
   string Bitcode = "";
   Operation Base = ?;
+  string StandIn = "none";
   bit LaneWise = false;
   bit TwoTypes = !eq(kind, "Conversion");
   bit LegalByDefault = false;
@@ -41,14 +42,21 @@ class Operation<string kind, string isd, string gisel> {
   list<string> Libcalls = [];
   list<string> PairedLibcalls = [];
   int FuzzWeight = 2;
+  list<string> Operands = [];
+  bit TrapsOnOverflow = false;
+  bit ReportsOverflow = false;
 }
 
 // Traits that a row lists after its main class.
 class KeyedOn<int operand> { int KeyOperand = operand; }
+class Takes<int values, list<string> others = []> {
+  list<string> Operands = !listconcat(!listsplat("Value", values), others);
+}
 class ZeroExtends { string Extension = "Zero"; }
 class SignExtends { string Extension = "Sign"; }
 class Divides { string Padding = "One"; }
 class HasIdentity<string value> { string Identity = value; }
+class BuiltFrom<string enumerator> { string StandIn = enumerator; }
 defvar LibcallInts = ["I8", "I16", "I32", "I64", "I128"];
 defvar LibcallFloats = ["F32", "F64", "F128", "PPCF128", "F80"];
 class InRuntime<string stem, string rtlib = "", list<string> types = []> {
@@ -57,10 +65,12 @@ class InRuntime<string stem, string rtlib = "", list<string> types = []> {
 }
 class InLibC<string stem, string rtlib = !toupper(stem)>
     : InRuntime<stem, rtlib, LibcallFloats> { bit InCLibrary = true; }
-class DividesBy<string stem, string rtlib> : InRuntime<stem, rtlib, LibcallInts> {
+class DividesBy<string stem, string rtlib>
+    : InRuntime<stem, rtlib, LibcallInts>, Takes<1, ["Divisor"]> {
   list<string> PairedLibcalls =
       !foreach(t, LibcallInts, !substr(rtlib, 0, 1) # "DIVREM_" # t);
 }
+class Shifts : Takes<1, ["Amount"]>;
 class ComparesBy<string stem, string rtlib>
     : InRuntime<stem, rtlib, !listremove(LibcallFloats, ["F80"])>;
 class Weighs<int weight> { int FuzzWeight = weight; }
@@ -124,6 +134,7 @@ def shufflevector  : Instruction<"Vector", "ShuffleVector", "SHUFFLEVEC", "VECTO
 
 class Binary<string kind, string opcode, string bitcode, string isd>
     : Instruction<kind, opcode, "BINOP", isd, "G_" # !toupper(opcode)> {
+  let Operands = ["Value", "Value"];
   let Bitcode = "BINOP_" # bitcode;
   let LaneWise = true;
   let FuzzWeight = 10;
@@ -134,19 +145,22 @@ class IntBinary<string opcode, string isd = !toupper(opcode)>
 class FloatBinary<string opcode, string twin>
     : Binary<"Float", opcode, twin, !toupper(opcode)>;
 
-def add  : IntBinary<"Add">, HasIdentity<"Zero">;
-def sub  : IntBinary<"Sub">;
+def add  : IntBinary<"Add">, BuiltFrom<"sub">, HasIdentity<"Zero">;
+def sub  : IntBinary<"Sub">, BuiltFrom<"add">;
 def mul  : IntBinary<"Mul">, HasIdentity<"One">, InRuntime<"mul", "MUL", LibcallInts>;
 def udiv : IntBinary<"UDiv">, ZeroExtends, Divides, DividesBy<"udiv", "UDIV">;
 def sdiv : IntBinary<"SDiv">, SignExtends, Divides, DividesBy<"div", "SDIV">;
 def urem : IntBinary<"URem">, ZeroExtends, Divides, DividesBy<"umod", "UREM">;
 def srem : IntBinary<"SRem">, SignExtends, Divides, DividesBy<"mod", "SREM">;
-def shl  : IntBinary<"Shl">, InRuntime<"ashl", "SHL", !tail(LibcallInts)>;
-def lshr : IntBinary<"LShr", "SRL">, ZeroExtends, InRuntime<"lshr", "SRL", !tail(LibcallInts)>;
-def ashr : IntBinary<"AShr", "SRA">, SignExtends, InRuntime<"ashr", "SRA", !tail(LibcallInts)>;
-def and  : IntBinary<"And">, HasIdentity<"AllOnes">;
-def or   : IntBinary<"Or">, HasIdentity<"Zero">;
-def xor  : IntBinary<"Xor">, HasIdentity<"Zero">;
+def shl  : IntBinary<"Shl">, Shifts,
+           InRuntime<"ashl", "SHL", !tail(LibcallInts)>;
+def lshr : IntBinary<"LShr", "SRL">, BuiltFrom<"ashr">, ZeroExtends, Shifts,
+           InRuntime<"lshr", "SRL", !tail(LibcallInts)>;
+def ashr : IntBinary<"AShr", "SRA">, BuiltFrom<"lshr">, SignExtends, Shifts,
+           InRuntime<"ashr", "SRA", !tail(LibcallInts)>;
+def and  : IntBinary<"And">, BuiltFrom<"or_">, HasIdentity<"AllOnes">;
+def or   : IntBinary<"Or">, BuiltFrom<"and_">, HasIdentity<"Zero">;
+def xor  : IntBinary<"Xor">, BuiltFrom<"sub">, HasIdentity<"Zero">;
 
 def fadd : FloatBinary<"FAdd", "ADD">, HasIdentity<"NegativeZero">, InRuntime<"add", "ADD", LibcallFloats>;
 def fsub : FloatBinary<"FSub", "SUB">, InRuntime<"sub", "SUB", LibcallFloats>;
@@ -155,7 +169,7 @@ def fdiv : FloatBinary<"FDiv", "SDIV">, Divides, InRuntime<"div", "DIV", Libcall
 let LegalByDefault = false in
 def frem : FloatBinary<"FRem", "SREM">, Divides, InLibC<"fmod", "REM">;
 let Bitcode = "UNOP_FNEG", LaneWise = true in
-def fneg : Instruction<"Float", "FNeg", "UNOP", "FNEG", "G_FNEG">;
+def fneg : Instruction<"Float", "FNeg", "UNOP", "FNEG", "G_FNEG">, Takes<1>;
 
 class Cast<string opcode, string isd, string gisel = "G_" # !toupper(opcode)>
     : Instruction<"Conversion", opcode, "CAST", isd, gisel> {
@@ -256,8 +270,8 @@ def atomicrmw_usub_sat  : Update<"USubSat", "USUB_SAT">, ZeroExtends;
 // IR spells these as extend, mul, lshr and trunc. GlobalISel has an opcode for
 // the high half alone.
 let LaneWise = true, FuzzWeight = 4 in {
-  def umul_lohi : Operation<"Integer", "UMUL_LOHI", "G_UMULH">, ZeroExtends;
-  def smul_lohi : Operation<"Integer", "SMUL_LOHI", "G_SMULH">, SignExtends;
+  def umul_lohi : Operation<"Integer", "UMUL_LOHI", "G_UMULH">, Takes<2>, ZeroExtends;
+  def smul_lohi : Operation<"Integer", "SMUL_LOHI", "G_SMULH">, Takes<2>, SignExtends;
 }
 
 class Intrinsic<string kind, string isd = "", string gisel = "",
@@ -271,31 +285,36 @@ class PerLane<string kind, string isd, string gisel = "G_" # isd>
   let LaneWise = true;
 }
 class IntIntrinsic<string isd = !toupper(NAME), string gisel = "G_" # isd>
-    : PerLane<"Integer", isd, gisel>, Weighs<4>;
+    : PerLane<"Integer", isd, gisel>, Weighs<4> {
+  let Operands = ["Value", "Value"];
+}
 
-def abs        : IntIntrinsic, SignExtends;
+def abs        : IntIntrinsic, Takes<1, ["Flag"]>, SignExtends;
 def smin       : IntIntrinsic, SignExtends, HasIdentity<"SignedMax">;
 def smax       : IntIntrinsic, SignExtends, HasIdentity<"SignedMin">;
 def umin       : IntIntrinsic, ZeroExtends, HasIdentity<"AllOnes">;
 def umax       : IntIntrinsic, ZeroExtends, HasIdentity<"Zero">;
 def scmp       : IntIntrinsic, SignExtends, KeyedOn<0>;
 def ucmp       : IntIntrinsic, ZeroExtends, KeyedOn<0>;
-def ctpop      : IntIntrinsic, ZeroExtends, InRuntime<"popcount", "CTPOP", ["I32", "I64", "I128"]>;
-def ctlz       : IntIntrinsic, ZeroExtends, InRuntime<"clz", "CTLZ", ["I32", "I64", "I128"]>;
-def cttz       : IntIntrinsic, InRuntime<"ctz">;
-def bswap      : IntIntrinsic, InRuntime<"bswap">;
-def bitreverse : IntIntrinsic;
-def fshl       : IntIntrinsic;
-def fshr       : IntIntrinsic;
+def ctpop      : IntIntrinsic, Takes<1>, ZeroExtends, InRuntime<"popcount", "CTPOP", ["I32", "I64", "I128"]>;
+def ctlz       : IntIntrinsic, Takes<1, ["Flag"]>, ZeroExtends, InRuntime<"clz", "CTLZ", ["I32", "I64", "I128"]>;
+def cttz       : IntIntrinsic, Takes<1, ["Flag"]>, InRuntime<"ctz">;
+def bswap      : IntIntrinsic, Takes<1>, InRuntime<"bswap">;
+def bitreverse : IntIntrinsic, Takes<1>;
+def fshl       : IntIntrinsic, Takes<3>;
+def fshr       : IntIntrinsic, Takes<3>;
 def clmul      : IntIntrinsic<"CLMUL", "">;
 
 foreach s = ["s", "u"] in let Extension = !if(!eq(s, "s"), "Sign", "Zero") in {
-  foreach o = ["add", "sub", "shl"] in
+  foreach o = ["add", "sub"] in
     def s # o # _sat : IntIntrinsic<!toupper(s # o) # "SAT">;
-  foreach o = ["add", "sub", "mul"] in
+  def s # shl_sat : IntIntrinsic<!toupper(s) # "SHLSAT">, Shifts;
+  foreach o = ["add", "sub", "mul"] in let ReportsOverflow = true in
     def s # o # _with_overflow : IntIntrinsic<!toupper(s # o) # "O">, KeyedOn<0>;
   foreach o = ["mul", "div"] in
-  let Padding = !if(!eq(o, "div"), "One", "None") in {
+  let Padding = !if(!eq(o, "div"), "One", "None"),
+      Operands = ["Value", !if(!eq(o, "div"), "Divisor", "Value"), "Scale"] in {
+    let TrapsOnOverflow = true in
     def s # o # _fix : IntIntrinsic<!toupper(s # o) # "FIX">;
     def s # o # _fix_sat : IntIntrinsic<!toupper(s # o) # "FIXSAT">;
   }
@@ -308,40 +327,44 @@ def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<1>;
 //===----------------------------------------------------------------------===//
 
 class FloatIntrinsic<string isd = "F" # !toupper(NAME), string gisel = "G_" # isd>
-    : PerLane<"Float", isd, gisel>;
+    : PerLane<"Float", isd, gisel> {
+  let Operands = ["Value"];
+}
 
 def fabs       : FloatIntrinsic<"FABS">, InLibC<"fabs", "">;
-def copysign   : FloatIntrinsic, InLibC<"copysign">;
+def copysign   : FloatIntrinsic, Takes<2>, InLibC<"copysign">;
 def canonicalize : FloatIntrinsic;
-def is_fpclass : FloatIntrinsic<"IS_FPCLASS">, KeyedOn<0>;
+def is_fpclass : FloatIntrinsic<"IS_FPCLASS">, Takes<1, ["Classes"]>, KeyedOn<0>;
 def sqrt       : FloatIntrinsic, InLibC<"sqrt">;
-def fma        : FloatIntrinsic<"FMA">, InLibC<"fma">;
-def fmuladd    : FloatIntrinsic<"FMULADD", "">;
-def minnum     : FloatIntrinsic, HasIdentity<"QuietNaN">, InLibC<"fmin">;
-def maxnum     : FloatIntrinsic, HasIdentity<"QuietNaN">, InLibC<"fmax">;
-def minimum    : FloatIntrinsic, HasIdentity<"PositiveInfinity">, InLibC<"fminimum">;
-def maximum    : FloatIntrinsic, HasIdentity<"NegativeInfinity">, InLibC<"fmaximum">;
-def minimumnum : FloatIntrinsic, HasIdentity<"QuietNaN">, InLibC<"fminimum_num">;
-def maximumnum : FloatIntrinsic, HasIdentity<"QuietNaN">, InLibC<"fmaximum_num">;
+def fma        : FloatIntrinsic<"FMA">, Takes<3>, InLibC<"fma">;
+def fmuladd    : FloatIntrinsic<"FMULADD", "">, Takes<3>;
+def minnum     : FloatIntrinsic, Takes<2>, HasIdentity<"QuietNaN">, InLibC<"fmin">;
+def maxnum     : FloatIntrinsic, Takes<2>, HasIdentity<"QuietNaN">, InLibC<"fmax">;
+def minimum    : FloatIntrinsic, Takes<2>, HasIdentity<"PositiveInfinity">, InLibC<"fminimum">;
+def maximum    : FloatIntrinsic, Takes<2>, HasIdentity<"NegativeInfinity">, InLibC<"fmaximum">;
+def minimumnum : FloatIntrinsic, Takes<2>, HasIdentity<"QuietNaN">, InLibC<"fminimum_num">;
+def maximumnum : FloatIntrinsic, Takes<2>, HasIdentity<"QuietNaN">, InLibC<"fmaximum_num">;
 foreach f = ["floor", "ceil", "rint", "nearbyint"] in
   def f : FloatIntrinsic, InLibC<f>;
 def ftrunc     : FloatIntrinsic<"FTRUNC", "G_INTRINSIC_TRUNC">, Spelt<"llvm.trunc">, InLibC<"trunc">;
 def round      : FloatIntrinsic<"FROUND", "G_INTRINSIC_ROUND">, InLibC<"round">;
 def roundeven  : FloatIntrinsic<"FROUNDEVEN", "G_INTRINSIC_ROUNDEVEN">, InLibC<"roundeven">;
-def ldexp      : FloatIntrinsic, InLibC<"ldexp">;
+def ldexp      : FloatIntrinsic, Takes<1, ["Exponent"]>, InLibC<"ldexp">;
 def frexp      : FloatIntrinsic, KeyedOn<0>, InLibC<"frexp">;
 def modf       : FloatIntrinsic, KeyedOn<0>, InLibC<"modf">;
-def powi       : FloatIntrinsic, InRuntime<"powi", "POWI", LibcallFloats>, Weighs<1>;
+def powi       : FloatIntrinsic, Takes<1, ["Exponent"]>, InRuntime<"powi", "POWI", LibcallFloats>, Weighs<1>;
 def arithmetic_fence : FloatIntrinsic<"ARITH_FENCE", "">, Weighs<1>;
 
 class Transcendental<string gisel = "G_F" # !toupper(NAME)>
     : PerLane<"Transcendental", "F" # !toupper(NAME), gisel>, InLibC<NAME>,
-      Weighs<1>;
+      Weighs<1> {
+  let Operands = ["Value"];
+}
 
 foreach f = ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh",
              "cosh", "tanh", "pow", "exp", "exp2", "exp10", "log", "log2",
              "log10"] in
-  def f : Transcendental;
+  def f : Transcendental, Takes<!if(!or(!eq(f, "atan2"), !eq(f, "pow")), 2, 1)>;
 def sincos   : Transcendental, KeyedOn<0>;
 let FuzzWeight = 0 in
 def sincospi : Transcendental<"">, KeyedOn<0>;

@@ -34,6 +34,10 @@ class RegisterFile<string name, list<ValueType> types, list<Feature> when = [],
 // Gives each of `ops` an action on each of `types`. For a conversion, `types`
 // matches either side; with `from`, it is the result and `from` the source, as
 // in Expand<[uitofp], [f32], from = [i64]>.
+//
+// `cost` is the price of the instruction, 1 by default, or of the routine, which
+// is guessed where it is 0. It steers the choice among expansions; what is legal
+// stays as it is.
 class Rule<string action, list<Operation> ops, list<ValueType> types,
            list<ValueType> from, list<Feature> when, list<Feature> unless>
     : Conditional<when, unless> {
@@ -42,17 +46,22 @@ class Rule<string action, list<Operation> ops, list<ValueType> types,
   list<ValueType> Types = types;
   list<ValueType> From = from;
   ValueType To = ?;
+  int Cost = !ne(action, "LibCall");
 }
 
 // The target has an instruction for it.
 class Legal<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-            list<Feature> when = [], list<Feature> unless = []>
-    : Rule<"Legal", ops, types, from, when, unless>;
+            list<Feature> when = [], list<Feature> unless = [], int cost = 1>
+    : Rule<"Legal", ops, types, from, when, unless> {
+  let Cost = cost;
+}
 
 // The backend lowers it itself.
 class Custom<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-             list<Feature> when = [], list<Feature> unless = []>
-    : Rule<"Custom", ops, types, from, when, unless>;
+             list<Feature> when = [], list<Feature> unless = [], int cost = 1>
+    : Rule<"Custom", ops, types, from, when, unless> {
+  let Cost = cost;
+}
 
 // Build it from other operations.
 class Expand<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
@@ -61,8 +70,10 @@ class Expand<list<Operation> ops, list<ValueType> types, list<ValueType> from = 
 
 // Call the library's routine. The types need not be register types.
 class LibCall<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-              list<Feature> when = [], list<Feature> unless = []>
-    : Rule<"LibCall", ops, types, from, when, unless>;
+              list<Feature> when = [], list<Feature> unless = [], int cost = 0>
+    : Rule<"LibCall", ops, types, from, when, unless> {
+  let Cost = cost;
+}
 
 // Do it in `to`, a register type with wider lanes.
 class Promote<list<Operation> ops, list<ValueType> types, ValueType to,

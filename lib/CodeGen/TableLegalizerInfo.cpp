@@ -76,8 +76,8 @@ bool Decider::isCondition(unsigned Index) const {
   if (getInfo(O).Kind == OpKind::Compare || O == Op::is_fpclass ||
       Opcode == G_BRCOND)
     return Index == 0;
-  return Index == 1 && (O == Op::select || O == Op::cmpxchg ||
-                        getInfo(O).Name.ends_with("_with_overflow"));
+  return Index == 1 &&
+         (O == Op::select || O == Op::cmpxchg || getInfo(O).ReportsOverflow);
 }
 
 Domain Decider::getDomainOf(unsigned Index) const {
@@ -159,8 +159,7 @@ Step Decider::resizeScalar(VT Type, unsigned Index) const {
       Limb * PowerOf2Ceil(divideCeil(Type.getScalarSizeInBits(), Limb)));
   if (Round != Type && getInfo(O).Kind != OpKind::Memory)
     return change(WidenScalar, Index, Round);
-  bool Divides =
-      getInfo(O).Padding == Neutral::One && getInfo(O).Kind == OpKind::Integer;
+  bool Divides = getInfo(O).divides();
   bool ConvertsFloat =
       getInfo(O).TwoTypes && getDomain(O) != getSourceDomain(O);
   if (Divides || ConvertsFloat || (O == Op::mul && !hasWideMultiply(Widest)))

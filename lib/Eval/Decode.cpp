@@ -118,26 +118,9 @@ static bool isLaneWise(unsigned Code) {
   case Instruction::FNeg:
   case Instruction::Select:
   case Instruction::Freeze:
-  case INTRINSIC(sadd_with_overflow):
-  case INTRINSIC(uadd_with_overflow):
-  case INTRINSIC(ssub_with_overflow):
-  case INTRINSIC(usub_with_overflow):
-  case INTRINSIC(smul_with_overflow):
-  case INTRINSIC(umul_with_overflow):
-  case INTRINSIC(sshl_sat):
-  case INTRINSIC(ushl_sat):
-  case INTRINSIC(sdiv_fix):
-  case INTRINSIC(udiv_fix):
-  case INTRINSIC(sdiv_fix_sat):
-  case INTRINSIC(udiv_fix_sat):
-  case INTRINSIC(clmul):
-  case INTRINSIC(frexp):
-  case INTRINSIC(ldexp):
-  case INTRINSIC(modf):
   case INTRINSIC(sincos):
   case INTRINSIC(lround):
   case INTRINSIC(llround):
-  case INTRINSIC(arithmetic_fence):
   case INTRINSIC(ptrmask):
   case INTRINSIC(expect):
   case INTRINSIC(expect_with_probability):
@@ -147,7 +130,8 @@ static bool isLaneWise(unsigned Code) {
     return true;
   default:
     if (Code >= codeOf(0))
-      return isTriviallyVectorizable(Code - codeOf(0));
+      return isTriviallyVectorizable(Code - codeOf(0)) ||
+             !rowOf(Code).operands().empty();
     return Instruction::isBinaryOp(Code) ||
            (Instruction::isCast(Code) && Code != Instruction::BitCast);
   }

@@ -116,16 +116,12 @@ Lane ScalarUnit::applyToSets(const ScalarOp &Op, Operands Args) {
     // These only move bits, so they move the unknown ones in the same way.
     return Lane(apply(Op, A.Bits, B.Bits).Bits,
                 apply(Op, UnknownA, B.Bits).Bits);
-  case INTRINSIC(sshl_sat):
-  case INTRINSIC(ushl_sat):
-    return Lane::poison(Op.Width);
-  case INTRINSIC(abs):
-  case INTRINSIC(ctlz):
-  case INTRINSIC(cttz):
-    if (B.Bits.isOne())
-      return Lane::poison(Op.Width);
-    break;
   }
+  // Some choice of the unknown bits may give poison.
+  OperandRole Second = rowOf(Op.Code).Operands[1];
+  if (Second == OperandRole::Amount ||
+      (Second == OperandRole::Flag && B.Bits.isOne()))
+    return Lane::poison(Op.Width);
   return arbitrary(Op.Width);
 }
 

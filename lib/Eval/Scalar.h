@@ -5,6 +5,7 @@
 
 #include "mvtkit/Fuzz/Evaluator.h"
 #include "mvtkit/Fuzz/Random.h"
+#include "mvtkit/Target/IROperation.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Intrinsics.h"
@@ -16,6 +17,12 @@ constexpr unsigned codeOf(llvm::Intrinsic::ID ID) {
   return llvm::Instruction::OtherOpsEnd + ID;
 }
 #define INTRINSIC(Name) ::mvtkit::fuzz::codeOf(::llvm::Intrinsic::Name)
+
+/// The catalogue's row for such a code.
+inline const OpInfo &rowOf(unsigned Code) {
+  return getInfo(Code < codeOf(0) ? getOpForOpcode(Code)
+                                  : getOpForIntrinsic(Code - codeOf(0)));
+}
 
 /// An operation on single lanes.
 struct ScalarOp {

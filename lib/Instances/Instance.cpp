@@ -36,6 +36,7 @@ private:
   };
 
   bool planBase(Op Base);
+  bool planOperands(const OpInfo &Row);
   bool planInteger(Op Base);
   bool planFloat(Op Base);
   bool planConversion(Op Base);
@@ -123,83 +124,62 @@ bool Instance::addAddress(Type *Pointee, bool PerLane) {
              {Role::Address, 0, false, 0, Pointee, Alignment});
 }
 
-bool Instance::planInteger(Op Base) {
-  switch (Base) {
-  case Op::udiv:
-  case Op::sdiv:
-  case Op::urem:
-  case Op::srem:
-    return add(T) && add(T, {Role::Divisor});
-  case Op::shl:
-  case Op::lshr:
-  case Op::ashr:
-  case Op::sshl_sat:
-  case Op::ushl_sat:
-    return add(T) && add(T, {Role::UpTo, width() - 1});
-  case Op::abs:
-  case Op::ctlz:
-  case Op::cttz:
-    return add(T) && addLiteral(B.getInt1(Source.choose(2)));
-  case Op::bswap:
-    return width() % 16 == 0 && add(T);
-  case Op::ctpop:
-  case Op::bitreverse:
-    return add(T);
-  case Op::fshl:
-  case Op::fshr:
-    return add(T, {}, 3);
-  case Op::scmp:
-  case Op::ucmp:
-    return add(T, {}, 2) && returns(like(integer(2)));
-  default:
-    break;
+bool Instance::planOperands(const OpInfo &Row) {
+  unsigned Scale = 0;
+  if (Row.Operands[2] == OperandRole::Scale) {
+    unsigned Scales = width() + (Row.Extension == Extension::Zero);
+    Scale = (Scales / 2 + Source.choose(Scales)) % Scales;
   }
-  StringRef Name = getInfo(Base).Name;
-  if (Name.ends_with("_with_overflow"))
-    Result = StructType::get(T, mask());
-  if (!Name.contains("_fix"))
-    return add(T, {}, 2);
+  Role Plain;
+  if (Row.TrapsOnOverflow)
+    Plain = {Role::Short,
+             Row.divides() ? width() - Scale : (width() + Scale) / 2};
+  return all_of(Row.operands(), [&](OperandRole Operand) {
+    switch (Operand) {
+    case OperandRole::Value:
+      return add(T, Plain);
+    case OperandRole::Divisor:
+      return add(T, {Role::Divisor});
+    case OperandRole::Amount:
+      return add(T, {Role::UpTo, width() - 1});
+    case OperandRole::Flag:
+      return addLiteral(B.getInt1(Source.choose(2)));
+    case OperandRole::Scale:
+      return addLiteral(B.getInt32(Scale));
+    case OperandRole::Classes:
+      return addLiteral(B.getInt32(Source.choose(1024) ^ fcNormal));
+    case OperandRole::Exponent: {
+      uint64_t Range =
+          APFloat::semanticsMaxExponent(Element->getFltSemantics());
+      return Row.IntrinsicID == Intrinsic::powi
+                 ? add(B.getInt32Ty(), {Role::Near, 6})
+                 : add(like(integer(8)), {Role::Near, 2 * Range});
+    }
+    case OperandRole::None:
+      break;
+    }
+    llvm_unreachable("operands() ends before None");
+  });
+}
 
-  // Without saturation, a result that does not fit is undefined.
-  unsigned Scales = width() + (Name[0] == 'u');
-  unsigned Scale = (Scales / 2 + Source.choose(Scales)) % Scales;
-  bool Divides = Name.contains("div");
-  Role First;
-  if (!Name.ends_with("_sat"))
-    First = {Role::Short, Divides ? width() - Scale : (width() + Scale) / 2};
-  return add(T, First) && add(T, Divides ? Role{Role::Divisor} : First) &&
-         addLiteral(B.getInt32(Scale));
+bool Instance::planInteger(Op Base) {
+  if (getInfo(Base).ReportsOverflow)
+    Result = StructType::get(T, mask());
+  return (Base != Op::bswap || width() % 16 == 0) &&
+         planOperands(getInfo(Base)) &&
+         ((Base != Op::scmp && Base != Op::ucmp) || returns(like(integer(2))));
 }
 
 bool Instance::planFloat(Op Base) {
-  switch (Base) {
-  case Op::is_fpclass:
-    return add(T) && addLiteral(B.getInt32(Source.choose(1024) ^ fcNormal)) &&
-           returns(mask());
-  case Op::fma:
-  case Op::fmuladd:
-    return add(T, {}, 3);
-  case Op::ldexp: {
-    int Range = APFloat::semanticsMaxExponent(Element->getFltSemantics());
-    return add(T) && add(like(integer(8)), {Role::Near, 2 * uint64_t(Range)});
-  }
-  case Op::powi:
-    return add(T) && add(B.getInt32Ty(), {Role::Near, 6});
-  case Op::frexp: {
+  if (Base == Op::frexp) {
     Type *Exponent = like(integer(16));
     return Exponent && add(T) && returns(StructType::get(T, Exponent));
   }
-  case Op::modf:
-  case Op::sincos:
-  case Op::sincospi:
-    return add(T) && returns(StructType::get(T, T));
-  default:
-    const OpInfo &Row = getInfo(Base);
-    bool IsBinary = Instruction::isBinaryOp(Row.Opcode) ||
-                    Row.Identity != Neutral::None ||
-                    is_contained({Op::copysign, Op::pow, Op::atan2}, Base);
-    return add(T, {}, 1 + IsBinary);
-  }
+  if (Base == Op::is_fpclass)
+    Result = mask();
+  else if (is_contained({Op::modf, Op::sincos, Op::sincospi}, Base))
+    Result = StructType::get(T, T);
+  return planOperands(getInfo(Base));
 }
 
 /// Whether \p Base can take the scalar type \p From to \p To.

@@ -34,8 +34,10 @@ std::string report::describe(const Layout &L) {
 
 std::string report::describeAction(const Target &T, Op O, VT Type, VT From) {
   Action A = From.isValid() ? T.getAction(O, Type, From) : T.getAction(O, Type);
-  if (A != Action::Promote)
-    return getName(A).str();
+  if (A != Action::Promote) {
+    unsigned Cost = T.getCost(O, Type, From);
+    return getName(A).str() + (Cost == 1 ? "" : " at cost " + utostr(Cost));
+  }
   VT To = From.isValid() ? T.findRule(O, Type, From)->PromoteTo
                          : T.getPromotedType(O, Type);
   return "Promote to " + To.getName();
@@ -69,6 +71,8 @@ std::string report::describe(const Rule &R, const Table &In, Op O, VT Type,
     Text += ", " + R.PromoteTo.getName();
   if (!R.From.empty())
     Text += ", from = " + ListTypes(R.From);
+  if (R.Cost)
+    Text += ", cost = " + utostr(*R.Cost);
   if (R.If.When)
     Text += ", when = [" + join(In.getFeatureNames(R.If.When), ", ") + "]";
   if (R.If.Unless)

@@ -2,7 +2,6 @@
 
 #include "Lowering.h"
 #include "mvtkit/Fuzz/Instance.h"
-#include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -110,7 +109,16 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
                     : createExample(M, T, U.Operation, U.Type, {});
   // The legalizer may replace the function.
   std::string Name = F->getName().str();
-  if (Expected<bool> Done = legalize(M, T); !Done) {
+  LegalizeOptions Options;
+  if (WantIR)
+    Options.OnChoice = [&](const Choice &New) {
+      if (!New.Function->getName().starts_with("mvt.") && none_of(Result.Choices, [&](const Choice &Old) {
+            return Old.Operation == New.Operation && Old.Type == New.Type &&
+                   Old.Offers[0].Name == New.Offers[0].Name;
+          }))
+        Result.Choices.push_back(New);
+    };
+  if (Expected<bool> Done = legalize(M, T, Options); !Done) {
     handleAllErrors(
         Done.takeError(),
         [&](const LegalizeError &E) { Result.Problem = E.Cause.Message; },

@@ -8,6 +8,7 @@
 #ifndef MVTKIT_UTILS_REPORT_LOWERING_H
 #define MVTKIT_UTILS_REPORT_LOWERING_H
 
+#include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/Target/Target.h"
 #include <memory>
 #include <optional>
@@ -44,6 +45,8 @@ struct Lowering {
   bool Loops = false;
   /// The library routines that it calls.
   std::vector<std::string> Calls;
+  /// If the text was asked for: how it and its steps were built, each once.
+  std::vector<Choice> Choices;
   /// The function's text, if that was asked for.
   std::string IR;
 };

@@ -273,6 +273,8 @@ private:
     Result.From = getTypes(R, "From");
     if (Result.Act == Action::Promote)
       Result.PromoteTo = getType(*R.getValueAsDef("To"));
+    if (unsigned Cost = getCount(R, "Cost"); Cost != (Act != Action::LibCall))
+      Result.Cost = Cost;
     Result.If = getCondition(R);
     Result.Location = Where;
     return Result;

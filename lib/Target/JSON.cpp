@@ -64,6 +64,7 @@ template <class IO> void mapFields(IO &Map, Rule &R) {
   Map.field("types", R.Types, Required);
   if (R.Act == Action::Promote)
     Map.field("to", R.PromoteTo, Required);
+  Map.field("cost", R.Cost);
   Map.field("from", R.From);
   mapCondition(Map, R.If);
   Map.field("source", R.Location);

@@ -71,7 +71,10 @@ def run(*command: Word, allow: Iterable[int] = ()) -> subprocess.CompletedProces
 
 
 def prepare(targets: list[str], packages: list[str]) -> None:
+    # The tests build with assertions, which users go without.
+    more = os.environ.get("CMAKE_ARGS", "")
+    env = os.environ | {"CMAKE_ARGS": f"-DMVTKIT_ASSERTIONS=OFF {more}"}
     for script, names in ("install-packages", packages), ("build", targets):
         command: list[Word] = [ROOT / "scripts" / script, *names]
-        if names and subprocess.run(command, stdout=sys.stderr).returncode:
+        if names and subprocess.run(command, stdout=sys.stderr, env=env).returncode:
             sys.exit(1)

@@ -98,8 +98,10 @@ private:
     };
     Action InA = Get(A), InB = Get(B);
     if (InA == InB)
-      return InA == Action::Promote && describeAction(A, O, Type, From) !=
-                                           describeAction(B, O, Type, From);
+      return InA == Action::Promote
+                 ? describeAction(A, O, Type, From) !=
+                       describeAction(B, O, Type, From)
+                 : A.getCost(O, Type, From) != B.getCost(O, Type, From);
     if (Holds(A) == Holds(B))
       return true;
     return !getInfo(O).LegalByDefault ||

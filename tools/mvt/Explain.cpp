@@ -185,6 +185,25 @@ static json::Value toJSON(const SourceLocation &Where) {
                       {"column", Where.Column}};
 }
 
+static json::Value toJSON(const Choice::Offer &O) {
+  return json::Object{{"name", O.Name},
+                      {"cost", O.Price ? json::Value(O.Price->Time) : nullptr},
+                      {"size", O.Price ? json::Value(O.Price->Size) : nullptr}};
+}
+
+static json::Value toJSON(const Choice &C) {
+  json::Array Others;
+  for (const Choice::Offer &O : drop_begin(C.Offers))
+    Others.push_back(toJSON(O));
+  json::Value Entry = toJSON(C.Offers[0]);
+  json::Object &Fields = *Entry.getAsObject();
+  Fields["op"] = getInfo(C.Operation).Name;
+  Fields["type"] = C.Type.getName();
+  Fields["depth"] = C.Depth;
+  Fields["runners_up"] = std::move(Others);
+  return Entry;
+}
+
 static json::Value toJSON(const Target &T, const Explanation &E) {
   json::Array Parts, Steps, Causes, Route;
   for (const Layout::Run &R : E.Parts->Runs)
@@ -226,6 +245,8 @@ static json::Value toJSON(const Target &T, const Explanation &E) {
     Result["helper_instructions"] = E.Code->HelperInstructions;
     Result["loops"] = E.Code->Loops;
     Result["calls"] = E.Code->Calls;
+    Result["expansions"] = json::Array(
+        map_range(E.Code->Choices, [](const Choice &C) { return toJSON(C); }));
   }
   return Result;
 }
@@ -246,7 +267,9 @@ static void print(const Cause &C) {
 static void print(const Lowering &Code) {
   if (!Code.Problem.empty())
     return printHeading("cannot be legalized", Code.Problem);
-  outs() << Code.IR << Code.Instructions
+  for (const Choice &C : Code.Choices)
+    C.print(outs());
+  outs() << (Code.Choices.empty() ? "" : "\n") << Code.IR << Code.Instructions
          << (Code.Instructions == 1 ? " instruction" : " instructions");
   if (Code.HelperInstructions)
     outs() << ", and " << Code.HelperInstructions << " in helper functions";

@@ -15,6 +15,9 @@ static cl::opt<std::string>
            cl::desc("Where to write (default: standard output)"));
 static cl::opt<bool> WriteText("S", cl::sub(Legalize),
                                cl::desc("Write text instead of bitcode"));
+static cl::opt<bool>
+    Trace("trace", cl::sub(Legalize),
+          cl::desc("Print each choice of an expansion to standard error"));
 
 static Expected<int> run() {
   Expected<Target> T = Flags.loadTable();
@@ -27,11 +30,18 @@ static Expected<int> run() {
   if (!Input)
     return Input.takeError();
 
+  LegalizeOptions Options = Flags.getOptions();
+  if (Trace)
+    Options.OnChoice = [Last = std::string()](const Choice &C) mutable {
+      if (C.Function->getName() != Last)
+        errs() << "; " << (Last = C.Function->getName()) << '\n';
+      C.print(errs());
+    };
   bool Changed = false;
   auto Work = [&](Module &M) {
     std::vector<Finding> Findings;
     handleAllErrors(
-        legalize(M, *T, Flags.getOptions()).moveInto(Changed),
+        legalize(M, *T, Options).moveInto(Changed),
         [&](LegalizeError &E) { Findings.push_back(std::move(E.Cause)); },
         [&](const ErrorInfoBase &E) {
           Findings.push_back({M.getModuleIdentifier(), "", "", E.message()});

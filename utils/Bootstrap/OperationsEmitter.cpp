@@ -46,12 +46,18 @@ static void emitRow(const Record &Row, raw_ostream &OS) {
     Number("", Text("Predicate"), "");
 
   OS << "\n Op::" << getEnumerator(Row.getValueAsOptionalDef("Base"))
-     << ", OpKind::" << Text("Kind") << ", Extension::" << Text("Extension")
-     << ", Neutral::" << Text("Padding") << ", Neutral::" << Text("Identity")
-     << ", " << Row.getValueAsInt("KeyOperand") << ", "
+     << ", Op::" << Text("StandIn") << ", OpKind::" << Text("Kind")
+     << ", Extension::" << Text("Extension") << ", Neutral::" << Text("Padding")
+     << ", Neutral::" << Text("Identity") << ", "
+     << Row.getValueAsInt("KeyOperand") << ", "
      << Row.getValueAsInt("FuzzWeight");
+  OS << ", {";
+  for (StringRef Role : Row.getValueAsListOfStrings("Operands"))
+    OS << "OperandRole::" << Role << ", ";
+  OS << "}";
   for (StringRef Field :
-       {"LaneWise", "TwoTypes", "LegalByDefault", "Structural", "InCLibrary"})
+       {"LaneWise", "TwoTypes", "LegalByDefault", "Structural", "InCLibrary",
+        "TrapsOnOverflow", "ReportsOverflow"})
     OS << (Row.getValueAsBit(Field) ? ", true" : ", false");
   OS << "},\n";
 }

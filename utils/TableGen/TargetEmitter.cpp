@@ -89,6 +89,7 @@ private:
     return ("VectorPreference::" + getName(P)).str();
   }
   std::string spell(ArrayRef<VT> Types) { return array("VT", Types).Text; }
+  std::string spell(std::optional<unsigned> N) { return N ? spell(*N) : "{}"; }
   template <class T> std::string spell(const std::optional<ArrayRef<T>> &List) {
     if (!List)
       return "std::nullopt";
@@ -108,7 +109,7 @@ private:
   }
   std::string spell(const Rule &R) {
     return braces(R.Act, array("Op", R.Ops), R.Types, R.PromoteTo, R.From, R.If,
-                  R.Location);
+                  R.Location, R.Cost);
   }
   std::string spell(const NamedRoutine &R) {
     return braces(R.Operation, R.Type, R.Name, R.From, R.Convention, R.If,

@@ -3,8 +3,11 @@
 #ifndef MVTKIT_LEGALIZE_LEGALIZE_H
 #define MVTKIT_LEGALIZE_LEGALIZE_H
 
+#include "mvtkit/Target/Operation.h"
+#include "mvtkit/ValueTypes/VT.h"
 #include "llvm/Support/Error.h"
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +21,41 @@ class Value;
 namespace mvtkit {
 
 class Target;
+
+/// What some code is reckoned to cost.
+struct Cost {
+  /// The sum of the table's costs for the instructions that are likely to run.
+  double Time = 0;
+  /// The number of instructions.
+  double Size = 0;
+
+  /// Adds code that runs \p Frequency times.
+  void add(Cost Part, double Frequency) {
+    Time += Part.Time * Frequency;
+    Size += Part.Size;
+  }
+};
+
+/// How an operation that the table lacks was built.
+struct Choice {
+  struct Offer {
+    std::string Name;
+    /// Unset for code that is too long to be worth pricing.
+    std::optional<Cost> Price;
+  };
+
+  /// The program's function, or a helper.
+  const llvm::Function *Function;
+  Op Operation;
+  VT Type;
+  /// The number of expansions that this is a step of.
+  unsigned Depth;
+  /// The expansion that was chosen, and then the runners-up, cheapest first.
+  std::vector<Offer> Offers;
+
+  /// Prints one line for each offer.
+  void print(llvm::raw_ostream &OS) const;
+};
 
 struct LegalizeOptions {
   /// Keep the signatures that other modules can see, even where the table has
@@ -34,6 +72,8 @@ struct LegalizeOptions {
   /// triple has an ABI that is not the table's. All code that the module is
   /// linked with must then be legalized so, the libraries too.
   bool SplitSignatures = false;
+  /// If set, is told of each choice, before those for its steps.
+  std::function<void(const Choice &)> OnChoice;
 
   /// Refuses options that contradict each other.
   llvm::Error verify() const;

@@ -67,6 +67,25 @@ enum class Neutral : uint8_t {
   NegativeInfinity,
 };
 
+/// What an operand of integer or floating-point arithmetic is for.
+enum class OperandRole : uint8_t {
+  None,
+  /// Any value of the operation's type.
+  Value,
+  /// An integer divisor: zero and poison are undefined behaviour.
+  Divisor,
+  /// A distance to shift by: the width or more gives poison.
+  Amount,
+  /// A literal i1 that makes the result poison for one operand.
+  Flag,
+  /// A literal i32: the bits after the binary point.
+  Scale,
+  /// An integer of any width: a power.
+  Exponent,
+  /// A literal i32: a set of floating-point classes.
+  Classes,
+};
+
 /// One row of the catalogue. A spelling that does not exist is an empty name
 /// and, unless the field says otherwise, the number zero.
 struct OpInfo {
@@ -103,6 +122,9 @@ struct OpInfo {
   /// What this is a form of: `icmp` for `icmp_ult`, `add` for `reduce_add` and
   /// `vp_add`, `reduce_add` for `vp_reduce_add`.
   Op Base;
+  /// What the simplest operations are built from where a register lacks them.
+  /// A valid table has one or the other.
+  Op StandIn;
   OpKind Kind;
   mvtkit::Extension Extension;
   /// What is safe in the padding lanes of a divisor or a reduction's operand.
@@ -112,6 +134,8 @@ struct OpInfo {
   int8_t KeyOperand;
   /// How often the fuzzer picks it, relative to the others.
   uint8_t FuzzWeight;
+  /// Set for the kinds Integer, Float and Transcendental.
+  OperandRole Operands[3];
   /// Each lane of the result depends only on that lane of the operands.
   bool LaneWise;
   /// A conversion in any form: rules name its result and its first operand.
@@ -122,9 +146,18 @@ struct OpInfo {
   bool Structural;
   /// LibCall is in the C library, and not in compiler-rt.
   bool InCLibrary;
+  /// A fixed-point result that does not fit is undefined behaviour.
+  bool TrapsOnOverflow;
+  /// The result is a pair, whose second member says whether the first wrapped.
+  bool ReportsOverflow;
 
   /// A predicate of a compare, or a kind of atomicrmw.
   constexpr bool isVariant() const { return Predicate >= 0; }
+  constexpr bool divides() const { return Operands[1] == OperandRole::Divisor; }
+  llvm::ArrayRef<OperandRole> operands() const {
+    return llvm::ArrayRef(Operands).take_while(
+        [](OperandRole Role) { return Role != OperandRole::None; });
+  }
 };
 
 namespace detail {

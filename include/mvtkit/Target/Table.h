@@ -87,6 +87,8 @@ struct Rule {
   llvm::ArrayRef<VT> From = {};
   Condition If = {};
   SourceLocation Location = {};
+  /// The price of the instruction or, for Action::LibCall, of the routine.
+  std::optional<unsigned> Cost = {};
 };
 
 /// Overrides the table's vector preference for some types.

@@ -84,6 +84,10 @@ public:
   /// The last rule that applies to a conversion, or null.
   const Rule *findRule(Op O, VT To, VT From) const;
 
+  /// The price of the instruction for \p O, which is 1 unless its rule says
+  /// otherwise. \p From is the source of a conversion.
+  unsigned getCost(Op O, VT Type, VT From = {}) const;
+
   /// Where the action is Promote, the type to work in, which has wider lanes
   /// and as many of them. Otherwise invalid.
   VT getPromotedType(Op O, VT Type) const;
@@ -157,7 +161,11 @@ private:
     VT Type;
     int Index = -1;
   };
-  enum OpTrait : uint8_t { HasLibCallRule = 1, HasTwoTypeRule = 2 };
+  enum OpTrait : uint8_t {
+    HasLibCallRule = 1,
+    HasTwoTypeRule = 2,
+    HasCostRule = 4
+  };
 
   /// Layouts are only ever added, at the head of a chain, so readers need no
   /// lock.

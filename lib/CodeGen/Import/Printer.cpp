@@ -172,7 +172,8 @@ void Printer::print() {
         spellList(R.Ops, [](Op O) { return getInfo(O).Name; }) + ", " +
         spell(R.Types) +
         (R.PromoteTo.isValid() ? ", " + R.PromoteTo.getName() : "") +
-        (R.From.empty() ? "" : ", from = " + spell(R.From)) + ">");
+        (R.From.empty() ? "" : ", from = " + spell(R.From)) +
+        (R.Cost ? ", cost = " + std::to_string(*R.Cost) : "") + ">");
   printList("Registers", Files);
   printList("Preferences", Preferences);
   printList("Rules", Rules);

@@ -16,17 +16,16 @@ using namespace mvtkit::lowering;
 /// Beyond this many instructions, a loop's overhead no longer matters.
 constexpr size_t MaxAttemptedInstructions = 2048;
 
-Val Builder::attempt(uint64_t MaxLanes, function_ref<Val()> Build) {
+bool Builder::attempt(uint64_t MaxLanes, function_ref<void()> Build) {
   assert(!isAttempting() && "attempts do not nest");
   size_t First = Created.size();
   Allowance = {First + MaxAttemptedInstructions, int64_t(MaxLanes)};
-  Val Result = Build();
+  Build();
   bool Keep = !overspends() || Failed;
   Allowance.reset();
-  if (Keep)
-    return Result;
-  rollBack(First);
-  return {};
+  if (!Keep)
+    rollBack(First);
+  return Keep;
 }
 
 bool Builder::overspends(unsigned Lanes) {
@@ -57,5 +56,5 @@ void Builder::rollBack(size_t First) {
   for (BasicBlock *BB : NewBlocks)
     BB->eraseFromParent();
   // Older handles may remember what was derived from them.
-  ++Epoch;
+  Epoch = ++LastEpoch;
 }

@@ -24,6 +24,7 @@
 namespace mvtkit::lowering {
 
 class ModuleLegalizer;
+struct Request;
 
 /// Builds legal IR for one feature set and, on a table without scalable
 /// registers, one vscale.
@@ -78,6 +79,8 @@ public:
   Val leaf(const Shape &S, llvm::Value *V);
   Val leaf(llvm::Value *V) { return leaf(shape(V->getType()), V); }
   Val compose(const Shape &S, llvm::ArrayRef<Val> Members);
+  /// Another handle for the same leaf or slot.
+  Val copy(Val V) { return Val(new (Nodes) Val::Node(*V.operator->())); }
   /// The integer with \p Value in each lane.
   Val constant(const Shape &S, const llvm::APInt &Value);
   /// Likewise, sign-extending or truncating \p Value.
@@ -155,11 +158,13 @@ public:
   using State = llvm::ArrayRef<Val *>;
   void when(Val Condition, State Variables, llvm::function_ref<void()> Then,
             llvm::function_ref<void()> Else = nullptr);
-  /// Runs \p Body once, and again while it returns true.
-  void repeat(State Variables, llvm::function_ref<Val()> Body);
+  /// Runs \p Body once, and again while it returns true. \p Trips is a guess
+  /// for the selector.
+  void repeat(State Variables, llvm::function_ref<Val()> Body,
+              double Trips = 8);
   /// Runs \p Body for 0, 1, ... \p Count - 1; a variable count is at least 1.
   void forEach(Index Count, bool Unroll, State Variables,
-               llvm::function_ref<void(Index)> Body);
+               llvm::function_ref<void(Index)> Body, double Trips = 16);
 
   /// Empty phis for a value of \p S.
   Val phi(const Shape &S, unsigned NumIncoming);
@@ -185,10 +190,12 @@ public:
 
   /// \name Attempts
   /// @{
-  /// Returns what \p Build makes, if that is of moderate length and takes
-  /// vectors apart into at most \p MaxLanes lanes in all. Otherwise takes its
-  /// code back and returns null. Attempts do not nest.
-  Val attempt(uint64_t MaxLanes, llvm::function_ref<Val()> Build);
+  /// Keeps what \p Build makes, if that is of moderate length and takes vectors
+  /// apart into at most \p MaxLanes lanes in all. Otherwise takes its code back
+  /// and returns false. Attempts do not nest.
+  bool attempt(uint64_t MaxLanes, llvm::function_ref<void()> Build);
+  /// Whether the code is built only to learn its cost. That is an attempt too.
+  bool isPricing() const { return Pricing; }
   bool isAttempting() const { return Allowance.has_value(); }
   /// Counts \p Lanes against the attempt, if there is one. Returns whether it
   /// has failed, so that any dummy will do for a result.
@@ -206,7 +213,7 @@ public:
   /// Frees the slots that were taken since the last call and not referred to;
   /// or with \p Free false, keeps them for good.
   void settleSlots(bool Free = true);
-  void forgetFreeSlots() { FreeSlots.clear(); }
+  void forgetFreeSlots() { Slots.Free.clear(); }
   /// @}
 
   void beginFunction(llvm::Function &Fn);
@@ -219,12 +226,12 @@ public:
   bool failed() const { return Failed; }
 
 private:
+  friend class Trial;
+
   Shape &makeShape(llvm::Type *IR, VT Type);
   const Shape &findShape(llvm::Type *Type);
   void layOut(Shape &S);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-  Val lower(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-  Val lowerLaneWise(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
   void open();
   /// Takes back the instructions in Created from \p First on.
@@ -249,7 +256,14 @@ private:
   llvm::BasicBlock *Rest = nullptr;
   /// The rest of the last block that was cut.
   llvm::BasicBlock *LastRest = nullptr;
-  unsigned Epoch = 0, Depth = 0;
+  /// Changes whenever earlier instructions may not dominate later ones.
+  unsigned Epoch = 0, LastEpoch = 0;
+  /// How often the code at hand is likely to run, for each run of its request.
+  double Frequency = 1;
+  struct Tally {
+    llvm::SmallDenseMap<const llvm::BasicBlock *, double> Frequencies;
+    Cost Calls;
+  } *Pricing = nullptr;
   bool Failed = false;
   struct Limits {
     size_t Instructions;
@@ -258,22 +272,19 @@ private:
   /// During an attempt, the most that Created may hold, and the lanes left.
   std::optional<Limits> Allowance;
 
-  llvm::DenseMap<llvm::Value *, int> SlotReferences;
-  /// Slots by their class of size. Those for staging never hold a value beyond
-  /// detachPhis().
   using SlotPool = llvm::DenseMap<int, llvm::SmallVector<llvm::AllocaInst *>>;
-  SlotPool FreeSlots, StagingSlots;
-  llvm::SmallVector<llvm::AllocaInst *> UnsettledSlots;
+  struct SlotState {
+    llvm::DenseMap<llvm::Value *, int> References;
+    /// Slots by their class of size. Those for staging never hold a value
+    /// beyond detachPhis().
+    SlotPool Free, Staging;
+    llvm::SmallVector<llvm::AllocaInst *> Unsettled;
+  } Slots;
 };
 
 inline const Shape &Shape::limb() const {
   return K == Limbs ? member(0) : K == Memory ? B.word() : *this;
 }
-
-/// Lowers an operation that has a floating-point operand or result and is not
-/// native. Moves, selects and bitcasts do not come here. Vectors are whole
-/// slices where all types can be cut alike; byLanes() is always a way out.
-Val floatOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 
 /// Turns a value of an illegal type, at a boundary that keeps it, into a
 /// handle.

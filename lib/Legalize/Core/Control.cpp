@@ -8,6 +8,7 @@
 #include "Legalize/Rules/Memory/Memory.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -16,14 +17,16 @@ using namespace mvtkit::lowering;
 void Builder::moveTo(BasicBlock::iterator To) {
   rejoin();
   if (To->getParent() != Block)
-    ++Epoch;
+    Epoch = ++LastEpoch;
   Block = To->getParent();
   Position = To;
 }
 
 void Builder::appendTo(BasicBlock *Unfinished) {
-  ++Epoch;
+  Epoch = ++LastEpoch;
   Block = Unfinished;
+  if (Pricing)
+    Pricing->Frequencies[Block] = Frequency;
   Position = Block->end();
 }
 
@@ -124,15 +127,15 @@ void Builder::detachPhis(MutableArrayRef<Val> Phis) {
   // A phi of pointers picks the slot. It is written again on the next trip, so
   // copy it. But any slot of a value may be one that some phi picks, so the
   // copies go by way of slots that serve nothing else.
-  size_t Before = UnsettledSlots.size();
-  std::swap(FreeSlots, StagingSlots);
+  size_t Before = Slots.Unsettled.size();
+  std::swap(Slots.Free, Slots.Staging);
   for (Val &Phi : Large)
     Phi = copySlots(Phi);
-  std::swap(FreeSlots, StagingSlots);
-  while (UnsettledSlots.size() != Before) {
-    AllocaInst *Slot = UnsettledSlots.pop_back_val();
-    SlotReferences.erase(Slot);
-    StagingSlots[sizeClass(sizeOf(*Slot))].push_back(Slot);
+  std::swap(Slots.Free, Slots.Staging);
+  while (Slots.Unsettled.size() != Before) {
+    AllocaInst *Slot = Slots.Unsettled.pop_back_val();
+    Slots.References.erase(Slot);
+    Slots.Staging[sizeClass(sizeOf(*Slot))].push_back(Slot);
   }
   for (Val &Phi : Large)
     Phi = copySlots(Phi);
@@ -191,6 +194,7 @@ void Builder::when(Val Condition, State Variables, function_ref<void()> Then,
   for (unsigned I = 0; I != 2 && Arms[I]; ++I) {
     for (auto [V, Initial] : zip(Variables, Before))
       *V = Initial;
+    SaveAndRestore Rarer(Frequency, Frequency / 2);
     appendTo(Arms[I]);
     (I ? Else : Then)();
     Ends.emplace_back(*this, Variables);
@@ -203,11 +207,12 @@ void Builder::when(Val Condition, State Variables, function_ref<void()> Then,
     End.addTo(*this, Phis);
 }
 
-void Builder::repeat(State Variables, function_ref<Val()> Body) {
+void Builder::repeat(State Variables, function_ref<Val()> Body, double Trips) {
   open();
   Snapshot Entry(*this, Variables);
   BasicBlock *Header = newBlock();
   insert(BranchInst::Create(Header));
+  double Outside = std::exchange(Frequency, Frequency * Trips);
   appendTo(Header);
   SmallVector<Val, 4> Phis = merge(*this, Variables);
   Entry.addTo(*this, Phis);
@@ -215,11 +220,12 @@ void Builder::repeat(State Variables, function_ref<Val()> Body) {
   Snapshot(*this, Variables).addTo(*this, Phis);
   BasicBlock *Exit = newBlock();
   branch(Again, Header, Exit);
+  Frequency = Outside;
   appendTo(Exit);
 }
 
 void Builder::forEach(Index Count, bool Unroll, State Variables,
-                      function_ref<void(Index)> Body) {
+                      function_ref<void(Index)> Body, double Trips) {
   if (Count.isConstant() && (Unroll || Count.Offset <= 1)) {
     for (int64_t I = 0; I < Count.Offset; ++I)
       Body(I);
@@ -228,14 +234,15 @@ void Builder::forEach(Index Count, bool Unroll, State Variables,
   Val Limit = Count.value(*this), I = constant(index(), 0);
   SmallVector<Val *, 4> All(Variables);
   All.push_back(&I);
-  repeat(All, [&] {
+  auto Trip = [&] {
     Body(I);
     I = I + 1;
     // A needless freeze would hide the trip count from the backend.
     Val Again = ne(I, Limit);
     Again->Frozen |= Limit->Frozen;
     return Again;
-  });
+  };
+  repeat(All, Trip, Count.isConstant() ? Count.Offset : Trips);
 }
 
 Val Builder::slot(TypeSize Bytes, Align Alignment) {
@@ -252,7 +259,7 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
           : static_cast<Type *>(ArrayType::get(Byte, Size));
   AllocaInst *Slot;
   TypeSize Needed = DL.getTypeStoreSize(IR);
-  if (auto &Free = FreeSlots[sizeClass(Needed)]; !Free.empty()) {
+  if (auto &Free = Slots.Free[sizeClass(Needed)]; !Free.empty()) {
     Slot = Free.pop_back_val();
     if (TypeSize::isKnownLT(sizeOf(*Slot), Needed))
       Slot->setAllocatedType(IR);
@@ -264,34 +271,34 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
     Slot->setDebugLoc(Location);
     Created.push_back(Slot);
   }
-  UnsettledSlots.push_back(Slot);
-  SlotReferences[Slot] = 0;
+  Slots.Unsettled.push_back(Slot);
+  Slots.References[Slot] = 0;
   return leaf(slotPointer(), Slot);
 }
 
 void Builder::referToSlots(Val V, int Delta) {
-  if (SlotReferences.empty() || !V.shape().hasSlots())
+  if (Slots.References.empty() || !V.shape().hasSlots())
     return;
   forEachLeaf(V, [&](Val Part) {
-    auto It = SlotReferences.find(Part.value());
-    if (It != SlotReferences.end() && !(It->second += Delta))
-      UnsettledSlots.push_back(cast<AllocaInst>(Part.value()));
+    auto It = Slots.References.find(Part.value());
+    if (It != Slots.References.end() && !(It->second += Delta))
+      Slots.Unsettled.push_back(cast<AllocaInst>(Part.value()));
   });
 }
 
 bool Builder::ownsSlot(Val V) const {
-  auto It = SlotReferences.find(V.value());
-  return It != SlotReferences.end() && It->second <= 1;
+  auto It = Slots.References.find(V.value());
+  return It != Slots.References.end() && It->second <= 1;
 }
 
 void Builder::settleSlots(bool Free) {
-  for (AllocaInst *Slot : UnsettledSlots) {
-    auto It = SlotReferences.find(Slot);
-    if (It == SlotReferences.end() || (Free && It->second))
+  for (AllocaInst *Slot : Slots.Unsettled) {
+    auto It = Slots.References.find(Slot);
+    if (It == Slots.References.end() || (Free && It->second))
       continue;
-    SlotReferences.erase(It);
+    Slots.References.erase(It);
     if (Free)
-      FreeSlots[sizeClass(sizeOf(*Slot))].push_back(Slot);
+      Slots.Free[sizeClass(sizeOf(*Slot))].push_back(Slot);
   }
-  UnsettledSlots.clear();
+  Slots.Unsettled.clear();
 }

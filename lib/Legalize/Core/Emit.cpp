@@ -327,14 +327,12 @@ void Builder::endFunction() {
   }
   Created.clear();
   Nodes.Reset();
-  SlotReferences.clear();
-  FreeSlots.clear();
-  StagingSlots.clear();
-  UnsettledSlots.clear();
+  Slots = SlotState();
 }
 
 Val Builder::fail(const Shape &Result, const Twine &Why) {
   Failed = true;
-  Owner.fail(Why);
+  if (!Pricing)
+    Owner.fail(Why);
   return poison(Result);
 }

@@ -24,6 +24,10 @@ const Shape &Shape::element() const {
   return isVector() ? B.shape(Type.getScalarType()) : *this;
 }
 
+const Shape &Shape::twice() const {
+  return *(Twice ? Twice : Twice = &B.structOf({this, this}));
+}
+
 unsigned Shape::numLimbs() const {
   return K == Memory ? divideCeil(Bits, B.word().Bits)
                      : std::max<size_t>(Members.size(), 1);

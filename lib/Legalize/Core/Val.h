@@ -92,13 +92,15 @@ struct Shape {
   const Shape &condition() const {
     return *(Condition ? Condition : Condition = &withBits(1));
   }
+  /// The struct of two of these.
+  const Shape &twice() const;
 
   /// For an integer that is not Sliced: the register type and count.
   inline const Shape &limb() const;
   unsigned numLimbs() const;
 
 private:
-  mutable const Shape *Condition = nullptr;
+  mutable const Shape *Condition = nullptr, *Twice = nullptr;
 };
 
 /// What is known of each lane of an integer leaf. Where the program's value is
@@ -240,6 +242,9 @@ Val freeze(Val A);
 /// Gives undef one value, so that \p A can be used twice. Poison may stay, and
 /// so do the facts.
 Val pin(Val A);
+
+/// Whether some vector among these is Sliced or in Memory.
+bool needsSlicing(llvm::ArrayRef<Val> Args, const Shape &Result);
 
 /// A position among lanes or limbs: a number, or a number and a handle.
 class Index {

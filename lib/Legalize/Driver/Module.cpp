@@ -2,6 +2,7 @@
 
 #include "Legalize/Driver/Module.h"
 #include "Legality/Check.h"
+#include "Legalize/Rules/Rules.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -14,7 +15,8 @@ char LegalizeError::ID;
 
 ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
                                  const LegalizeOptions &Options)
-    : M(M), T(T), Options(Options), On(T, M), Policy(T, M, On, Options) {
+    : M(M), T(T), Options(Options), On(T, M), Policy(T, M, On, Options),
+      Choices(allExpansions(), Options) {
   chooseVScale();
 }
 
@@ -153,6 +155,8 @@ Function *ModuleLegalizer::enqueue(Job J) {
 }
 
 Access ModuleLegalizer::constantData(Builder &B, Constant *C) {
+  if (B.isPricing())
+    return {Trial::unknown(B.slotPointer()), Align(16)};
   GlobalVariable *&Global = Data[C];
   if (!Global) {
     Global = new GlobalVariable(M, C->getType(), /*isConstant=*/true,

@@ -7,6 +7,7 @@
 #include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Runtime/Routines.h"
 #include "Legalize/Runtime/Signature.h"
+#include "Legalize/Select/Selector.h"
 #include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -40,6 +41,9 @@ public:
   SignaturePolicy Policy;
   /// The instruction at hand, for errors.
   const llvm::Instruction *Current = nullptr;
+
+  Val expand(const Request &R) { return Choices.expand(R); }
+  Selector Choices;
 
   /// The builder with the module's own features.
   Builder &signatureBuilder(const Builder &) { return builder(""); }

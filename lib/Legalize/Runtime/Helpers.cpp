@@ -123,6 +123,8 @@ Function *ModuleLegalizer::helper(Builder &B, const Twine &Name,
 Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
                         const Shape &Result,
                         std::function<Val(ArrayRef<Val>)> Body) {
+  if (isPricing())
+    return Owner.Choices.callHelper(Name, Args, Result, Body);
   FunctionType *Type = getType(Args, Result);
   Function *Helper = Owner.helper(*this, Name, Type, std::move(Body));
   return Owner.signature(*this, Type, /*Keep=*/false)

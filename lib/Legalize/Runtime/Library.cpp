@@ -9,6 +9,9 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
+/// A routine's likely cost for each word of its first operand.
+constexpr unsigned StepsPerWord = 48;
+
 bool lowering::asksForRoutine(const Builder &B, Op O, VT Type, VT From) {
   Action Rule =
       From.isValid() ? B.T.getAction(O, Type, From) : B.T.getAction(O, Type);
@@ -34,6 +37,10 @@ std::optional<Callee> lowering::findRoutine(Builder &B, Need N, Op O, VT Type,
   if (C.Name.empty() || (C.IsDoubtful && N == Need::IfCertain) ||
       MayRecurse(C.Name) || MayRecurse(C.StandardName))
     return std::nullopt;
+  if (const Rule *R =
+          From.isValid() ? B.T.findRule(O, Type, From) : B.T.findRule(O, Type);
+      R && R->Act == Action::LibCall)
+    C.Cost = R->Cost;
   return C;
 }
 
@@ -100,6 +107,13 @@ static CArgument adapt(CArgument Arg) {
 Val lowering::callRoutine(const Callee &Routine, ArrayRef<CArgument> Args,
                           const Shape &Result) {
   Builder &B = Result.B;
+  if (B.isPricing()) {
+    SmallVector<Val, 3> Values(map_range(Args, [](auto &A) { return A.V; }));
+    uint64_t Words = divideCeil(Values[0].bits(), B.word().Bits);
+    return Trial::call(
+        Values, Routine.IsPaired ? getReturned(Routine, Result) : Result,
+        {double(Routine.Cost.value_or(StepsPerWord * Words)), 0});
+  }
   Module &M = B.M;
   LLVMContext &Context = M.getContext();
   AttributeList Attrs =

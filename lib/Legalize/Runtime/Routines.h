@@ -27,6 +27,8 @@ struct Callee {
   bool IsBoolean = false;
   /// A division that returns its quotient and its remainder.
   bool IsPaired = false;
+  /// What a rule says that it costs.
+  std::optional<unsigned> Cost = {};
 };
 
 /// The table's own routine for an operation, or null.

@@ -12,34 +12,17 @@
 using namespace llvm;
 using namespace mvtkit;
 
+static constexpr OpInfo getRowOfNone() {
+  OpInfo Row{};
+  Row.Name = "none";
+  Row.Predicate = Row.CondCode = Row.Bitcode = Row.KeyOperand = -1;
+  Row.Kind = OpKind::Other;
+  Row.LegalByDefault = Row.Structural = true;
+  return Row;
+}
+
 constexpr OpInfo mvtkit::detail::OpInfos[NumOps] = {
-    {"none",
-     "",
-     "",
-     "",
-     "",
-     "",
-     "",
-     0,
-     0,
-     0,
-     0,
-     -1,
-     -1,
-     0,
-     -1,
-     Op::none,
-     OpKind::Other,
-     Extension::Any,
-     Neutral::None,
-     Neutral::None,
-     -1,
-     0,
-     false,
-     false,
-     true,
-     true,
-     false},
+    getRowOfNone(),
 #define GET_OPERATION_ROWS
 #include "mvtkit/Target/Operations.inc"
 };

@@ -95,7 +95,8 @@ void Target::resolveRules() {
         if (int Index = getRegisterIndex(Type); Index >= 0)
           Rows.push_back(&Actions[Index * NumOps]);
     uint8_t Traits = (R.Act == Action::LibCall ? HasLibCallRule : 0) |
-                     (R.From.empty() ? 0 : HasTwoTypeRule);
+                     (R.From.empty() ? 0 : HasTwoTypeRule) |
+                     (R.Cost ? HasCostRule : 0);
     forEachOp(R, [&, Act = R.Act](unsigned O) {
       ++RuleStarts[O];
       OpTraits[O] |= Traits;
@@ -140,6 +141,13 @@ void Target::resolveWidths() {
     copy_if(AccessWidths, std::back_inserter(AtomicWidths),
             [](unsigned Bits) { return Bits >= 8 && isPowerOf2_32(Bits); });
   Tidy(AtomicWidths);
+}
+
+unsigned Target::getCost(Op O, VT Type, VT From) const {
+  if (!(OpTraits[unsigned(O)] & HasCostRule))
+    return 1;
+  const Rule *R = From.isValid() ? findRule(O, Type, From) : findRule(O, Type);
+  return R ? R->Cost.value_or(1) : 1;
 }
 
 Action Target::getAction(Op O, VT To, VT From) const {

@@ -280,6 +280,9 @@ private:
                   "it a rule of its own",
                   Info.Name);
     }
+    if (R.Cost && (R.Act == Action::Promote || R.Act == Action::Expand))
+      Found.add(R.Location, "only an instruction or a routine has a cost; "
+                            "remove it from this rule");
     if (R.Act == Action::Promote)
       checkPromotion(R);
   }
@@ -333,15 +336,22 @@ private:
   SmallVector<VT> HeldInOrder;
 };
 
-/// Each integer register type needs one operation of each of these groups.
-constexpr Op Additive[] = {Op::add, Op::sub}, Bitwise[] = {Op::and_, Op::or_},
-             Inverting[] = {Op::sub, Op::xor_},
-             Shifting[] = {Op::lshr, Op::ashr},
-             Ordering[] = {Op::icmp_ult, Op::icmp_ule, Op::icmp_ugt,
-                           Op::icmp_uge, Op::icmp_slt, Op::icmp_sle,
-                           Op::icmp_sgt, Op::icmp_sge};
-constexpr ArrayRef<Op> BaseGroups[] = {Additive, Bitwise, Inverting, Shifting,
-                                       Ordering};
+/// Each integer register type needs one operation of each of these groups: an
+/// operation or its stand-in, and some compare that orders.
+ArrayRef<SmallVector<Op>> getBaseGroups() {
+  static const auto Groups = [] {
+    SmallVector<SmallVector<Op>> All;
+    for (Op O : allOps())
+      if (Op Other = getInfo(O).StandIn;
+          Other != Op::none && (O < Other || getInfo(Other).StandIn != O))
+        All.push_back({std::min(O, Other), std::max(O, Other)});
+    All.emplace_back(make_filter_range(getVariants(Op::icmp), [](Op O) {
+      return O != Op::icmp_eq && O != Op::icmp_ne;
+    }));
+    return All;
+  }();
+  return Groups;
+}
 
 bool isNative(Action A) { return A == Action::Legal || A == Action::Custom; }
 
@@ -359,7 +369,7 @@ bool bearsOnValidity(const Rule &R) {
            return is_contained(
                       {Op::icmp, Op::zext, Op::trunc, Op::load, Op::store},
                       O) ||
-                  any_of(BaseGroups,
+                  any_of(getBaseGroups(),
                          [&](ArrayRef<Op> G) { return is_contained(G, O); });
          });
 }
@@ -402,7 +412,7 @@ Error Target::verifyResolved() const {
                     Type, R.PromoteTo, Under);
 
   for (VT Type : Integers) {
-    for (ArrayRef<Op> Group : BaseGroups) {
+    for (ArrayRef<Op> Group : getBaseGroups()) {
       if (any_of(Group, [&](Op O) { return hasOperation(*this, O, Type); }))
         continue;
       const Rule *Last = nullptr;

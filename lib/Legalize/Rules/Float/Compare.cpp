@@ -48,7 +48,7 @@ Val lowering::isNaN(Val X) {
   return ugt(magnitude(validBitsOf(X)), infinityOf(X.shape()));
 }
 
-Val lowering::lowerSign(const FloatRequest &R) {
+Val lowering::lowerSign(const Request &R) {
   Val Bits = bitsOf(R.Args[0]);
   APInt Sign = APInt::getSignMask(Bits.bits());
   Bits = R.O == Op::fneg ? Bits ^ Sign : magnitude(Bits);
@@ -57,7 +57,7 @@ Val lowering::lowerSign(const FloatRequest &R) {
   return bitcast(Bits, R.Result);
 }
 
-Val lowering::lowerCanonicalize(const FloatRequest &R) {
+Val lowering::lowerCanonicalize(const Request &R) {
   const Shape &S = R.Result;
   Val Bits = validBitsOf(R.Args[0]), Size = magnitude(Bits);
   DenormalMode Mode = S.B.function().getDenormalMode(S.Type.getFltSemantics());
@@ -71,7 +71,7 @@ Val lowering::lowerCanonicalize(const FloatRequest &R) {
                  S);
 }
 
-Val lowering::lowerClassTest(const FloatRequest &R) {
+Val lowering::lowerClassTest(const Request &R) {
   const Shape &S = R.type();
   auto Test = FPClassTest(cast<ConstantInt>(R.Args[1].value())->getZExtValue());
   // Each class is a range of magnitudes, and neighbours merge.
@@ -115,7 +115,7 @@ public:
   }
 
   /// Returns null if two compares are not enough.
-  Val build(const FloatRequest &R, unsigned P) const {
+  Val build(const Request &R, unsigned P) const {
     Val X = R.Args[0], Y = R.Args[1];
     if (reaches(P))
       return single(R, P, X, Y);
@@ -150,7 +150,7 @@ private:
   }
   bool has(unsigned P) const { return Native >> P & 1; }
 
-  Val single(const FloatRequest &R, unsigned P, Val X, Val Y) const {
+  Val single(const Request &R, unsigned P, Val X, Val Y) const {
     if (has(P))
       return R.step(getOp(Predicate(P)), {X, Y}, R.Result);
     if (has(swapped(P)))
@@ -171,7 +171,7 @@ bool lowering::comparesInHardware(const Shape &S) {
           Compares.reaches(CmpInst::FCMP_OEQ));
 }
 
-static Val compareBits(const FloatRequest &R) {
+static Val compareBits(const Request &R) {
   unsigned P = getInfo(R.O).Predicate;
   bool Invert = P & Unordered;
   if (Invert)
@@ -211,7 +211,7 @@ static Val compareBits(const FloatRequest &R) {
 
 /// A wider type for an operation that is cheap on bits too, so that only a rule
 /// or a native conversion makes it worth while.
-static const Shape *findCheapWider(const FloatRequest &R) {
+static const Shape *findCheapWider(const Request &R) {
   const Shape &S = R.type();
   return findWider(R.O, S, [&](const Shape &Wide) {
     return comparesInHardware(Wide) &&
@@ -220,7 +220,7 @@ static const Shape *findCheapWider(const FloatRequest &R) {
   });
 }
 
-Val lowering::lowerFloatCompare(const FloatRequest &R) {
+Val lowering::lowerFloatCompare(const Request &R) {
   Builder &B = R.builder();
   const Shape &S = R.type();
   unsigned P = getInfo(R.O).Predicate;
@@ -259,7 +259,7 @@ static bool isMinimum(Op O) {
 }
 
 /// The lesser or greater of two numbers that are not NaNs; -0 is below +0.
-static Val chooseOrdered(const FloatRequest &R) {
+static Val chooseOrdered(const Request &R) {
   const Shape &S = R.Result;
   Val X = R.Args[0], Y = R.Args[1];
   bool Least = isMinimum(R.O);
@@ -292,7 +292,7 @@ static Val chooseOrdered(const FloatRequest &R) {
                 Y);
 }
 
-static Val chooseAny(const FloatRequest &R) {
+static Val chooseAny(const Request &R) {
   const Shape &S = R.Result;
   Val X = R.Args[0], Y = R.Args[1], Chosen = chooseOrdered(R);
   if (R.Flags.noNaNs())
@@ -310,7 +310,7 @@ static Val chooseAny(const FloatRequest &R) {
   return select(Bad & Signals, Quieted, Chosen);
 }
 
-Val lowering::lowerMinMax(const FloatRequest &R) {
+Val lowering::lowerMinMax(const Request &R) {
   const Shape &S = R.Result;
   if (S.B.action(R.O, S) == Action::Promote)
     if (const Shape *Wide = findCheapWider(R))

@@ -37,7 +37,7 @@ bool lowering::convertsInHardware(Op O, const Shape &To, const Shape &From) {
          To.B.Rules.allowsConversion(O, To.Type, From.Type);
 }
 
-static Val convertInPieces(const FloatRequest &R, unsigned Lanes) {
+static Val convertInPieces(const Request &R, unsigned Lanes) {
   const Shape &From = R.Args[0].shape();
   if (!unrolls(From) && !From.isScalable())
     return callAnyRoutine(R);
@@ -54,7 +54,7 @@ static Val convertInPieces(const FloatRequest &R, unsigned Lanes) {
 /// Whether a formula is the best way between two formats. It beats any call,
 /// but is too long to write out for wide scalars, and loses to instructions
 /// that convert each lane.
-static bool prefersFormula(const FloatRequest &R, const Shape &Narrow,
+static bool prefersFormula(const Request &R, const Shape &Narrow,
                            const Shape &Wide) {
   if (formatOf(Wide).storesLeadingOne() || formatOf(Narrow).storesLeadingOne())
     return false;
@@ -113,8 +113,7 @@ static Val truncateBits(Val X, const Shape &To) {
 
 /// Converts by \p Formula. Most operations on half take three conversions, so
 /// scalars share one copy of each.
-static Val convertBy(Val (*Formula)(Val, const Shape &),
-                     const FloatRequest &R) {
+static Val convertBy(Val (*Formula)(Val, const Shape &), const Request &R) {
   const Shape &From = R.Args[0].shape(), &To = R.Result;
   if (To.isVector() || formatOf(From).Bias == formatOf(To).Bias)
     return Formula(R.Args[0], To);
@@ -123,7 +122,7 @@ static Val convertBy(Val (*Formula)(Val, const Shape &),
       [Formula, S = &To](ArrayRef<Val> Args) { return Formula(Args[0], *S); });
 }
 
-static Val lowerExtend(const FloatRequest &R) {
+static Val lowerExtend(const Request &R) {
   Val X = R.Args[0];
   const Shape &From = X.shape(), &To = R.Result;
   if (From.K == Shape::Softened)
@@ -147,7 +146,7 @@ static Val lowerExtend(const FloatRequest &R) {
   return callAnyRoutine(R);
 }
 
-static Val lowerTruncate(const FloatRequest &R) {
+static Val lowerTruncate(const Request &R) {
   const Shape &From = R.Args[0].shape(), &To = R.Result;
   if (prefersFormula(R, To, From) &&
       (formatOf(From).Bias == formatOf(To).Bias ||
@@ -157,7 +156,7 @@ static Val lowerTruncate(const FloatRequest &R) {
 }
 
 /// Rounds to nearest, and steps to the neighbour where that was the wrong way.
-static Val lowerDirectedTruncate(const FloatRequest &R) {
+static Val lowerDirectedTruncate(const Request &R) {
   Val X = R.Args[0];
   const Shape &From = X.shape(), &To = R.Result;
   RoundingMode Mode = *convertStrToRoundingMode(
@@ -255,7 +254,7 @@ static StandIn findStandIn(Op O, const Shape &Float, unsigned Bits) {
   return Best;
 }
 
-static Val lowerToInteger(const FloatRequest &R) {
+static Val lowerToInteger(const Request &R) {
   Val X = R.Args[0];
   const Shape &S = X.shape();
   bool Signed = R.O == Op::fptosi;
@@ -279,7 +278,7 @@ static Val lowerToInteger(const FloatRequest &R) {
   return callAnyRoutine(R);
 }
 
-static Val lowerFromInteger(const FloatRequest &R) {
+static Val lowerFromInteger(const Request &R) {
   Val N = R.Args[0];
   const Shape &S = R.Result;
   Format F = formatOf(S);
@@ -308,7 +307,7 @@ static Val lowerFromInteger(const FloatRequest &R) {
   return callAnyRoutine({R.O, S.isVector() ? N : Narrow, S, R.Flags});
 }
 
-static Val lowerSaturating(const FloatRequest &R) {
+static Val lowerSaturating(const Request &R) {
   Val X = R.Args[0];
   const Shape &S = X.shape(), &To = R.Result;
   bool Signed = R.O == Op::fptosi_sat;
@@ -335,7 +334,7 @@ static Val lowerSaturating(const FloatRequest &R) {
   return select(compare(Op::fcmp_ord, X, X), N, 0);
 }
 
-Val lowering::lowerFloatConversion(const FloatRequest &R) {
+Val lowering::lowerFloatConversion(const Request &R) {
   Builder &B = R.builder();
   Val X = R.Args[0];
   if (R.Result.isVector())

@@ -38,7 +38,7 @@ static Val join(Val High, Val Low) {
 
 static Val fromDouble(Val X) { return join(X, number(X.shape(), 0)); }
 
-static Val changeSign(const FloatRequest &R) {
+static Val changeSign(const Request &R) {
   auto [High, Low] = split(R.Args[0]);
   Val Signed = R.O == Op::copysign ? binary(R.O, High, split(R.Args[1]).High)
                                    : unary(R.O, High);
@@ -46,7 +46,7 @@ static Val changeSign(const FloatRequest &R) {
   return join(Signed, bitcast(bitsOf(Low) ^ Flip, Low.shape()));
 }
 
-static Val choose(const FloatRequest &R) {
+static Val choose(const Request &R) {
   Val X = R.Args[0], Y = R.Args[1];
   Val HighX = split(X).High, HighY = split(Y).High;
   // The high doubles settle NaNs and zeros, and all else unless they are equal.
@@ -59,7 +59,7 @@ static Val choose(const FloatRequest &R) {
   return select(IsX & (~IsY | Closer), X, select(IsY, Y, fromDouble(High)));
 }
 
-Val lowering::lowerDoubleDouble(const FloatRequest &R) {
+Val lowering::lowerDoubleDouble(const Request &R) {
   Builder &B = R.builder();
   Val X = R.Args[0];
   if (R.type().isVector())

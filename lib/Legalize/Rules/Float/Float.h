@@ -10,31 +10,10 @@
 #ifndef MVTKIT_LIB_LEGALIZE_FLOAT_FLOAT_H
 #define MVTKIT_LIB_LEGALIZE_FLOAT_FLOAT_H
 
-#include "Legalize/Core/Builder.h"
 #include "Legalize/Rules/Float/Format.h"
+#include "Legalize/Select/Expansion.h"
 
 namespace mvtkit::lowering {
-
-/// An operation to be lowered.
-struct FloatRequest {
-  Op O;
-  /// Pinned, unless every route uses each of them once.
-  llvm::ArrayRef<Val> Args;
-  const Shape &Result;
-  /// The builder has none meanwhile, since they would break exact sequences.
-  llvm::FastMathFlags Flags;
-
-  Builder &builder() const { return Result.B; }
-  /// The floating-point type: the first operand's, or else the result's.
-  const Shape &type() const {
-    return Args[0].shape().Type.isFloatingPoint() ? Args[0].shape() : Result;
-  }
-  /// Performs a step for which the flags still hold.
-  Val step(Op Step, llvm::ArrayRef<Val> Operands, const Shape &To) const;
-  Val step(Op Step, llvm::ArrayRef<Val> Operands) const {
-    return step(Step, Operands, Operands[0].shape());
-  }
-};
 
 /// \name Values
 /// @{
@@ -84,38 +63,38 @@ const Shape *findWider(Op O, const Shape &S,
 /// \name Routes
 /// @{
 /// Performs the request in \p Wide, and rounds its result.
-Val widen(const FloatRequest &R, const Shape &Wide);
+Val widen(const Request &R, const Shape &Wide);
 /// Calls the routine for a scalar request, if the platform has it. With
 /// \p Asked, a rule vouches for it.
-Val callLibrary(const FloatRequest &R, bool Asked = false);
+Val callLibrary(const Request &R, bool Asked = false);
 /// Why callLibrary() has no routine for the request, and what to do about it.
-std::string explainMissingRoutine(const FloatRequest &R);
+std::string explainMissingRoutine(const Request &R);
 /// Calls soft float for a scalar request.
-Val callSoftFloat(const FloatRequest &R);
+Val callSoftFloat(const Request &R);
 /// Goes lane by lane, to a library or to soft float.
-Val callAnyRoutine(const FloatRequest &R);
+Val callAnyRoutine(const Request &R);
 /// Whether a formula on the bits of the operands is short enough to write out.
-bool suitsFormula(const FloatRequest &R);
+bool suitsFormula(const Request &R);
 /// Builds a request without branches, by \p Formula. Where that is long, it
 /// goes into a helper.
-Val outline(const FloatRequest &R, Val (*Formula)(const FloatRequest &));
+Val outline(const Request &R, Val (*Formula)(const Request &));
 /// @}
 
 /// \name Families of operations
 /// @{
-Val lowerSign(const FloatRequest &R);
-Val lowerCanonicalize(const FloatRequest &R);
-Val lowerClassTest(const FloatRequest &R);
-Val lowerFloatCompare(const FloatRequest &R);
-Val lowerMinMax(const FloatRequest &R);
-Val lowerToIntegral(const FloatRequest &R);
-Val lowerModf(const FloatRequest &R);
-Val lowerLdexp(const FloatRequest &R);
-Val lowerFrexp(const FloatRequest &R);
-Val lowerFloatConversion(const FloatRequest &R);
+Val lowerSign(const Request &R);
+Val lowerCanonicalize(const Request &R);
+Val lowerClassTest(const Request &R);
+Val lowerFloatCompare(const Request &R);
+Val lowerMinMax(const Request &R);
+Val lowerToIntegral(const Request &R);
+Val lowerModf(const Request &R);
+Val lowerLdexp(const Request &R);
+Val lowerFrexp(const Request &R);
+Val lowerFloatConversion(const Request &R);
 /// Anything that involves ppc_fp128. Returns null for what other families build
 /// from simpler operations.
-Val lowerDoubleDouble(const FloatRequest &R);
+Val lowerDoubleDouble(const Request &R);
 /// @}
 
 /// Lowers a constrained intrinsic. \p Args lack the metadata operands.

@@ -2,19 +2,14 @@
 
 #include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Float/Float.h"
+#include "Legalize/Rules/Rules.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "Legalize/Runtime/Library.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
-
-Val FloatRequest::step(Op Step, ArrayRef<Val> Operands, const Shape &To) const {
-  SaveAndRestore WithFlags(builder().FMF, Flags);
-  return builder().op(Step, Operands, To);
-}
 
 Val lowering::number(const Shape &S, double Factor, int Power) {
   APFloat Value(Factor);
@@ -78,7 +73,7 @@ const Shape *lowering::findWider(Op O, const Shape &S,
   return nullptr;
 }
 
-Val lowering::widen(const FloatRequest &R, const Shape &Wide) {
+Val lowering::widen(const Request &R, const Shape &Wide) {
   const Shape &Narrow = R.type();
   Builder &B = R.builder();
   SmallVector<Val, 3> Args;
@@ -96,25 +91,22 @@ Val lowering::widen(const FloatRequest &R, const Shape &Wide) {
   return B.compose(R.Result, {Rounded(Pair[0]), Rounded(Pair[1])});
 }
 
-Val lowering::callAnyRoutine(const FloatRequest &R) {
+Val lowering::callAnyRoutine(const Request &R) {
   if (R.type().isVector())
-    return byLanes(R.Args, R.Result, [&](ArrayRef<Val> Lanes, const Shape &S) {
-      return R.step(R.O, Lanes, S);
-    });
+    return byLanes(R);
   if (Val Result = callLibrary(R))
     return Result;
   return callSoftFloat(R);
 }
 
-bool lowering::suitsFormula(const FloatRequest &R) {
+bool lowering::suitsFormula(const Request &R) {
   const Shape &S = R.type();
   // A constant operand leaves little of a formula.
   return S.isVector() || S.withBits(S.Bits).numLimbs() == 1 ||
          any_of(R.Args, [](Val V) { return bitsOf(V).constant().has_value(); });
 }
 
-Val lowering::outline(const FloatRequest &R,
-                      Val (*Formula)(const FloatRequest &)) {
+Val lowering::outline(const Request &R, Val (*Formula)(const Request &)) {
   if (suitsFormula(R))
     return Formula(R);
   const Shape &S = R.type();
@@ -131,47 +123,39 @@ static bool roundsHarmlessly(const Shape &Wide, const Shape &Narrow) {
   return formatOf(Wide).Precision >= 2 * formatOf(Narrow).Precision + 2;
 }
 
-/// Builds a sum or product from another instruction of the same type.
-static Val fromSibling(const FloatRequest &R) {
-  const Shape &S = R.Result;
-  Val X = R.Args[0], Y = R.Args[1];
-  if (R.O == Op::fmul)
-    return inHardware(Op::fma, S) ? R.step(Op::fma, {X, Y, number(S, -0.0)})
-                                  : Val();
-  bool Adds = R.O == Op::fadd;
-  if (Op Other = Adds ? Op::fsub : Op::fadd; inHardware(Other, S))
-    return R.step(Other, {X, unary(Op::fneg, Y)});
-  if (inHardware(Op::fma, S))
-    return R.step(Op::fma, {Y, number(S, Adds ? 1 : -1), X});
-  return {};
+/// Whether \p R may be built from \p Sibling on the same type.
+template <Op Sibling> static bool hasSibling(const Request &R) {
+  return R.builder().action(R.O, R.Result) != Action::Promote &&
+         inHardware(Sibling, R.Result);
 }
 
-static Val lowerArithmetic(const FloatRequest &R) {
-  const Shape &S = R.Result;
-  if ((R.O == Op::fadd || R.O == Op::fsub || R.O == Op::fmul) &&
-      R.builder().action(R.O, S) != Action::Promote)
-    if (Val Result = fromSibling(R))
-      return Result;
-  if (const Shape *Wide = findWider(R.O, S, [&](const Shape &W) {
-        return inHardware(R.O, W) &&
-               (R.O == Op::frem || roundsHarmlessly(W, S));
-      }))
-    return widen(R, *Wide);
-  return callAnyRoutine(R);
+static Val byFusedMultiplyAdd(const Request &R) {
+  if (R.O == Op::fmul)
+    return R.step(Op::fma, {R[0], R[1], number(R.Result, -0.0)});
+  return R.step(Op::fma,
+                {R[1], number(R.Result, R.O == Op::fadd ? 1 : -1), R[0]});
+}
+
+static const Shape *findWiderArithmetic(const Request &R) {
+  return findWider(R.O, R.Result, [&](const Shape &W) {
+    return inHardware(R.O, W) &&
+           (R.O == Op::frem || roundsHarmlessly(W, R.Result));
+  });
 }
 
 /// A wider fma would round twice. But the product is exact in a format of twice
 /// the precision and range, and there the sum can be rounded to odd.
-static Val lowerFusedMultiplyAdd(const FloatRequest &R) {
-  const Shape &S = R.Result;
-  Format F = formatOf(S);
-  const Shape *Wide = findWider(R.O, S, [&](const Shape &W) {
-    return roundsHarmlessly(W, S) && !formatOf(W).storesLeadingOne() &&
+static const Shape *findExactProducts(const Request &R) {
+  Format F = formatOf(R.Result);
+  return findWider(R.O, R.Result, [&](const Shape &W) {
+    return roundsHarmlessly(W, R.Result) && !formatOf(W).storesLeadingOne() &&
            formatOf(W).Bias >= 2 * (F.Bias + F.Precision) &&
            roundsInHardware(Op::fadd, W) && inHardware(Op::fmul, W);
   });
-  if (!Wide)
-    return callAnyRoutine(R);
+}
+
+static Val fuseInWider(const Request &R) {
+  const Shape &S = R.Result, *Wide = findExactProducts(R);
   auto Minus = [](Val A, Val B) { return binary(Op::fsub, A, B); };
   Val X = convertFloat(R.Args[0], *Wide), Y = convertFloat(R.Args[1], *Wide);
   Val Product = pin(binary(Op::fmul, X, Y));
@@ -199,7 +183,7 @@ static Val raise(Val Base, Val Exponent) {
   return Power;
 }
 
-static Val lowerPowi(const FloatRequest &R) {
+static Val lowerPowi(const Request &R) {
   Builder &B = R.builder();
   const Shape &S = R.Result;
   if (S.Bits == 16)
@@ -215,7 +199,7 @@ static Val lowerPowi(const FloatRequest &R) {
       [](ArrayRef<Val> Args) { return raise(Args[0], Args[1]); });
 }
 
-static Val lowerTranscendental(const FloatRequest &R) {
+static Val lowerTranscendental(const Request &R) {
   Builder &B = R.builder();
   const Shape &S = R.type();
   const Shape *Wide =
@@ -236,13 +220,15 @@ static Val lowerTranscendental(const FloatRequest &R) {
   return B.fail(R.Result, explainMissingRoutine(R));
 }
 
+static bool isRuledToCall(const Request &R) {
+  return getInfo(R.O).TwoTypes
+             ? asksForRoutine(R.builder(), R.O, R.Result.Type,
+                              R[0].shape().Type)
+             : asksForRoutine(R.builder(), R.O, R.type().Type);
+}
+
 /// Follows a LibCall rule, if the routine can be called.
-static Val callAsRuled(const FloatRequest &R) {
-  Builder &B = R.builder();
-  if (getInfo(R.O).TwoTypes
-          ? !asksForRoutine(B, R.O, R.Result.Type, R.Args[0].shape().Type)
-          : !asksForRoutine(B, R.O, R.type().Type))
-    return {};
+static Val callAsRuled(const Request &R) {
   if (!R.type().isVector())
     return callLibrary(R, /*Asked=*/true);
   return byLanes(R.Args, R.Result, [&](ArrayRef<Val> Lanes, const Shape &S) {
@@ -251,81 +237,104 @@ static Val callAsRuled(const FloatRequest &R) {
   });
 }
 
-static bool usesOperandsOnce(Op O) {
-  return is_contained({Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::frem,
-                       Op::fma, Op::fmuladd, Op::sqrt, Op::fneg, Op::fabs,
-                       Op::copysign},
-                      O);
+static bool involvesDoubleDouble(const Request &R) {
+  return hasElement(R.type(), VT::ppcf128) ||
+         (R.Result.K != Shape::Aggregate && hasElement(R.Result, VT::ppcf128));
 }
 
-Val lowering::floatOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Builder &B = Result.B;
-  SmallVector<Val, 3> Pinned(Args);
-  if (!usesOperandsOnce(O) || hasElement(Args[0].shape(), VT::ppcf128))
-    for (Val &V : Pinned)
-      if (V.bits())
-        V = pin(V);
-  FloatRequest R{O, Pinned, Result, B.FMF};
-  SaveAndRestore NoFlags(B.FMF, FastMathFlags());
+static bool convertsFloats(Op O) {
+  return getInfo(O).Kind == OpKind::Conversion && getInfo(O).LaneWise;
+}
 
-  if (O == Op::arithmetic_fence)
-    return Result.K == Shape::Softened ? Args[0] : fence(Args[0]);
-  if (hasElement(R.type(), VT::ppcf128) ||
-      (Result.K != Shape::Aggregate && hasElement(Result, VT::ppcf128)))
-    if (Val Lowered = lowerDoubleDouble(R))
-      return Lowered;
-  if (Val Called = callAsRuled(R))
-    return Called;
+static bool comparesFloats(Op O) {
+  return getInfo(O).Kind == OpKind::Compare && getInfo(O).Base == Op::fcmp;
+}
 
-  switch (O) {
-  case Op::fneg:
-  case Op::fabs:
-  case Op::copysign:
-    return lowerSign(R);
-  case Op::canonicalize:
-    return lowerCanonicalize(R);
-  case Op::is_fpclass:
-    return lowerClassTest(R);
-  case Op::minnum:
-  case Op::maxnum:
-  case Op::minimum:
-  case Op::maximum:
-  case Op::minimumnum:
-  case Op::maximumnum:
-    return lowerMinMax(R);
-  case Op::floor:
-  case Op::ceil:
-  case Op::ftrunc:
-  case Op::round:
-  case Op::roundeven:
-  case Op::rint:
-  case Op::nearbyint:
-    return lowerToIntegral(R);
-  case Op::modf:
-    return lowerModf(R);
-  case Op::ldexp:
-    return lowerLdexp(R);
-  case Op::frexp:
-    return lowerFrexp(R);
-  case Op::powi:
-    return lowerPowi(R);
-  case Op::fma:
-    return lowerFusedMultiplyAdd(R);
-  case Op::fmuladd:
-    if (inHardware(Op::fma, Result))
-      return R.step(Op::fma, Args);
-    return R.step(Op::fadd, {R.step(Op::fmul, Args.take_front(2)), Args[2]});
-  default:
-    break;
-  }
-  switch (getInfo(O).Kind) {
-  case OpKind::Compare:
-    return lowerFloatCompare(R);
-  case OpKind::Conversion:
-    return lowerFloatConversion(R);
-  case OpKind::Transcendental:
-    return lowerTranscendental(R);
-  default:
-    return lowerArithmetic(R);
-  }
+static bool isTranscendental(Op O) {
+  return getInfo(O).Kind == OpKind::Transcendental;
+}
+
+void lowering::addFloatExpansions(Catalogue &C) {
+  auto Add = [&](StringRef Name, const OpList &Ops) -> Expansion & {
+    return C.add(Name, Ops).on(Float);
+  };
+  OpList All = OpList::where([](Op O) {
+    return getInfo(O).Kind == OpKind::Float || isTranscendental(O) ||
+           convertsFloats(O) || comparesFloats(O);
+  });
+  Add("through memory", Op::arithmetic_fence).first().is([](auto &R) {
+    return R.Result.K == Shape::Softened ? R[0] : fence(R[0]);
+  });
+  Add("pair of doubles", All)
+      .first()
+      .when(involvesDoubleDouble)
+      .pinsAll()
+      .is(lowerDoubleDouble);
+  OpList Rounded{Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::frem, Op::sqrt};
+  Add("the table's routine", Rounded)
+      .first()
+      .when(isRuledToCall)
+      .is(callAsRuled);
+  erase_if(All, [&](Op O) { return is_contained(Rounded, O); });
+  Add("the table's routine", All)
+      .first()
+      .when(isRuledToCall)
+      .pinsAll()
+      .is(callAsRuled);
+
+  Add("subtract the negative", Op::fadd)
+      .when(hasSibling<Op::fsub>)
+      .is([](auto &R) {
+        return R.step(Op::fsub, {R[0], unary(Op::fneg, R[1])});
+      });
+  Add("add the negative", Op::fsub).when(hasSibling<Op::fadd>).is([](auto &R) {
+    return R.step(Op::fadd, {R[0], unary(Op::fneg, R[1])});
+  });
+  Add("fused multiply-add", {Op::fadd, Op::fsub, Op::fmul})
+      .when(hasSibling<Op::fma>)
+      .is(byFusedMultiplyAdd);
+  Add("in a wider float", Rounded)
+      .when([](auto &R) { return findWiderArithmetic(R) != nullptr; })
+      .is([](auto &R) { return widen(R, *findWiderArithmetic(R)); });
+  Add("round to odd in a wider float", Op::fma)
+      .when([](auto &R) { return findExactProducts(R) != nullptr; })
+      .is(fuseInWider);
+  Rounded.push_back(Op::fma);
+  Add("library routine", Rounded).scalar().last().is([](auto &R) {
+    return callLibrary(R);
+  });
+  Add("soft float", Rounded).scalar().last().is(callSoftFloat);
+  // Programs expect the lanes of a vector to be rounded like their scalars.
+  Add("fuse", Op::fmuladd)
+      .first()
+      .when([](auto &R) { return inHardware(Op::fma, R.Result); })
+      .is([](auto &R) { return R.step(Op::fma, R.Args); });
+  Add("multiply, then add", Op::fmuladd).first().is([](auto &R) {
+    return R.step(Op::fadd, {R.step(Op::fmul, R.Args.take_front(2)), R[2]});
+  });
+
+  Add("sign bit", {Op::fneg, Op::fabs, Op::copysign}).is(lowerSign);
+  Add("quiet and flush", Op::canonicalize).pinsAll().is(lowerCanonicalize);
+  Add("test the bits", Op::is_fpclass).pinsAll().is(lowerClassTest);
+  Add("compare and select", {Op::minnum, Op::maxnum, Op::minimum, Op::maximum,
+                             Op::minimumnum, Op::maximumnum})
+      .pinsAll()
+      .is(lowerMinMax);
+  Add("drop the fraction", {Op::floor, Op::ceil, Op::ftrunc, Op::round,
+                            Op::roundeven, Op::rint, Op::nearbyint})
+      .pinsAll()
+      .is(lowerToIntegral);
+  Add("truncate and subtract", Op::modf).pinsAll().is(lowerModf);
+  Add("scale the exponent", Op::ldexp).pinsAll().is(lowerLdexp);
+  Add("take out the exponent", Op::frexp).pinsAll().is(lowerFrexp);
+  Add("square and multiply", Op::powi).pinsAll().is(lowerPowi);
+  Add("other compares", OpList::where(comparesFloats))
+      .pinsAll()
+      .is(lowerFloatCompare);
+  Add("other conversions", OpList::where(convertsFloats))
+      .pinsAll()
+      .is(lowerFloatConversion);
+  Add("library function", OpList::where(isTranscendental))
+      .pinsAll()
+      .is(lowerTranscendental);
 }

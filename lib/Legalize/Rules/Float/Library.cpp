@@ -78,7 +78,7 @@ static Val callConversion(Need N, Op O, Val X, const Shape &Result,
 }
 
 /// Calls a function that writes its second result through a pointer.
-static Val callForPair(Need N, const FloatRequest &R) {
+static Val callForPair(Need N, const Request &R) {
   Builder &B = R.builder();
   const Shape &Wanted = R.Result.member(1);
   const Shape &Written =
@@ -90,7 +90,7 @@ static Val callForPair(Need N, const FloatRequest &R) {
   return B.compose(R.Result, {First, sext(load(Written, Second), Wanted)});
 }
 
-static Val call(Need N, const FloatRequest &R) {
+static Val call(Need N, const Request &R) {
   Builder &B = R.builder();
   const Platform &On = B.Owner.On;
   const Shape &Int = B.integer(On.IntBits);
@@ -144,7 +144,7 @@ static Val call(Need N, const FloatRequest &R) {
   }
 }
 
-Val lowering::callLibrary(const FloatRequest &R, bool Asked) {
+Val lowering::callLibrary(const Request &R, bool Asked) {
   Builder &B = R.builder();
   const OpInfo &Info = getInfo(R.O);
   bool Needed = Info.Kind == OpKind::Transcendental ||
@@ -174,7 +174,7 @@ Val lowering::callLibrary(const FloatRequest &R, bool Asked) {
   return V ? convertFloat(V, R.Result) : V;
 }
 
-std::string lowering::explainMissingRoutine(const FloatRequest &R) {
+std::string lowering::explainMissingRoutine(const Request &R) {
   Builder &B = R.builder();
   const OpInfo &Info = getInfo(R.O);
   std::string What =

@@ -44,7 +44,7 @@ static Val roundByAdding(Op O, Val X) {
 
 /// Adds to the bits below the point so that they carry when they should, and
 /// clears them.
-static Val roundBits(const FloatRequest &R) {
+static Val roundBits(const Request &R) {
   const Shape &S = R.Result;
   Format F = formatOf(S);
   Val Bits = validBitsOf(R.Args[0]);
@@ -84,7 +84,7 @@ static Val roundBits(const FloatRequest &R) {
   return bitcast(select(ult(Size, One), Small, Large), S);
 }
 
-Val lowering::lowerToIntegral(const FloatRequest &R) {
+Val lowering::lowerToIntegral(const Request &R) {
   const Shape &S = R.Result;
   bool Nearest = is_contained(ToNearestEven, R.O);
   if (Nearest)
@@ -104,7 +104,7 @@ Val lowering::lowerToIntegral(const FloatRequest &R) {
   return outline({Nearest ? Op::roundeven : R.O, R.Args, S, {}}, roundBits);
 }
 
-Val lowering::lowerModf(const FloatRequest &R) {
+Val lowering::lowerModf(const Request &R) {
   Val X = R.Args[0], Whole = unary(Op::ftrunc, X);
   // Subtracting would turn an infinity into a NaN.
   Val IsWhole = compare(Op::fcmp_oeq, X, Whole);
@@ -149,13 +149,13 @@ static Val scale(Val X, Val N) {
   return X;
 }
 
-Val lowering::lowerLdexp(const FloatRequest &R) {
+Val lowering::lowerLdexp(const Request &R) {
   Builder &B = R.builder();
   const Shape &S = R.Result;
   Val Args[] = {R.Args[0], saturate(R.Args[1], 32)};
   if (B.isNative(R.O, Args, S))
     return R.step(R.O, Args);
-  FloatRequest InInt{R.O, Args, S, R.Flags};
+  Request InInt{R.O, Args, S, R.Flags};
   if (scalesByMultiplying(S))
     return scale(Args[0], S.isVector() ? saturate(R.Args[1], S.Bits) : Args[1]);
   if (const Shape *Wide = findWider(R.O, S, [&](const Shape &W) {
@@ -184,7 +184,7 @@ static Val splitByMultiplying(Val X, const Shape &Result) {
                       sext(select(Ordinary, Power, 0), Result.member(1))});
 }
 
-Val lowering::lowerFrexp(const FloatRequest &R) {
+Val lowering::lowerFrexp(const Request &R) {
   Builder &B = R.builder();
   const Shape &S = R.type(), &Power = R.Result.member(1);
   if (Power.Bits != 32 && !S.isVector()) {

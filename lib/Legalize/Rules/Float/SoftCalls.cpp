@@ -65,7 +65,7 @@ static Val define(Op O, VT Float, VT Source, ArrayRef<Val> Args,
   return GivesInteger ? Result : Own.encode(Result);
 }
 
-Val lowering::callSoftFloat(const FloatRequest &R) {
+Val lowering::callSoftFloat(const Request &R) {
   Builder &B = R.builder();
   Op O = R.O;
   SmallVector<Val, 3> Args;

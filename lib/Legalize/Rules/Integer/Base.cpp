@@ -1,97 +1,63 @@
 //===- Base.cpp - Build the simplest operations from one another ----------===//
 //
-// Each formula first checks that the table has what it uses, so none can lead
-// back to itself. Validation guarantees one that applies on every scalar
-// register; a vector register falls back on its lanes.
+// Each record needs what it uses, so none can lead back to itself. A table is
+// valid only if each scalar register has each operation or its stand-in, and
+// then some record applies; a vector register falls back on its lanes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-static Val expandArithmetic(Op O, Val A, Val B) {
-  const Shape &S = A.shape();
-  auto Can = [&](Op Other) { return S.B.can(Other, S); };
-  if (O == Op::add)
-    return Can(Op::sub) ? A - -B : Val();
-  if (O == Op::sub) {
-    if (!Can(Op::add))
-      return {};
-    if (B->Splat)
-      return A + -*B->Splat;
-    return Can(Op::xor_) ? A + ~B + 1 : Val();
-  }
-  if (O == Op::xor_ && B->Splat && B->Splat->isAllOnes() && Can(Op::sub))
-    return B - A;
-  if (!Can(Op::and_) && !Can(Op::or_))
-    return {};
-  A = pin(A);
-  B = pin(B);
-  if (O == Op::xor_) {
-    if (!Can(Op::sub))
-      return {};
-    Val Either = A | B;
-    return Either - (A & B);
-  }
-  // a | b and a & b add up to a + b, and differ by a ^ b.
-  Val Other = O == Op::and_ ? A | B : A & B;
-  if (Can(Op::xor_))
-    return Other ^ A ^ B;
-  return Can(Op::sub) ? A - Other + B : Val();
+/// Whether the registers have \p Step or its stand-in.
+static bool hasOrBuilds(const Request &R, Op Step) {
+  return R.can(Step) || R.can(getInfo(Step).StandIn);
 }
 
-/// A scalar that is doubled more often than this is doubled in a helper.
-constexpr unsigned MaxInlineDoublings = 4;
-
-static Val shiftByDoubling(Val A, unsigned Amount) {
-  for (A = pin(A); Amount; --Amount)
+static Val doubleRepeatedly(Val A, unsigned Amount) {
+  for (; Amount; --Amount)
     A = A + A;
   return A;
 }
 
-static Val expandShift(Op O, Val A, Val Amount) {
-  const Shape &S = A.shape();
-  Builder &B = S.B;
-  APInt Sign = APInt::getSignMask(S.Bits);
-  if (O == Op::ashr) {
-    if (!B.can(Op::lshr, S))
-      return {};
-    Amount = pin(Amount);
-    Val Biased = (A ^ Sign) >> Amount;
-    return Biased - (B.constant(S, Sign) >> Amount);
-  }
-  if (O == Op::lshr) {
-    if (!B.can(Op::ashr, S))
-      return {};
-    Amount = pin(Amount);
-    Val Copies = ashr(B.constant(S, Sign), Amount);
-    Val Kept = ~(Copies + Copies);
-    return ashr(A, Amount) & Kept;
-  }
-  if (S.isVector() && !B.can(Op::add, S))
-    return {};
-  if (Amount->Splat) {
-    unsigned N = Amount->Splat->getLimitedValue(S.Bits - 1);
-    if (N > 1 && B.has(Op::mul, S))
-      return A * APInt::getOneBitSet(S.Bits, N);
-    if (S.isVector() || N <= MaxInlineDoublings)
-      return shiftByDoubling(A, N);
-    return B.callHelper(
-        "shl." + S.Type.getName() + ".by." + Twine(N), A, S,
-        [N](ArrayRef<Val> X) { return shiftByDoubling(X[0], N); });
-  }
-  Amount = pin(Amount);
-  A = pin(A);
-  for (unsigned Step = 1; Step < S.Bits; Step *= 2) {
-    Val Taken = ne(Amount & int64_t(Step), 0);
+static unsigned amountOf(const Request &R) {
+  return R.constant().getLimitedValue(R.Result.Bits - 1);
+}
+
+static Val doubleInHelper(const Request &R) {
+  unsigned N = amountOf(R);
+  return R.builder().callHelper(
+      "shl." + R.Result.Type.getName() + ".by." + Twine(N), R[0], R.Result,
+      [N](ArrayRef<Val> X) { return doubleRepeatedly(X[0], N); });
+}
+
+static Val shiftInStages(const Request &R) {
+  Val A = R[0];
+  for (unsigned Step = 1; Step < A.bits(); Step *= 2) {
+    Val Taken = ne(R[1] & int64_t(Step), 0);
     A = select(Taken, A << Step, A);
   }
   return A;
+}
+
+static APInt signBit(const Request &R) {
+  return APInt::getSignMask(R.type().Bits);
+}
+
+/// Adding the sign bit maps the signed range onto the unsigned one, in order.
+static Val shiftBiased(const Request &R) {
+  Val Biased = (R[0] ^ signBit(R)) >> R[1];
+  return Biased - (R.builder().constant(R.Result, signBit(R)) >> R[1]);
+}
+
+static Val clearSignCopies(const Request &R) {
+  Val Copies = ashr(R.builder().constant(R.Result, signBit(R)), R[1]);
+  Val Kept = ~(Copies + Copies);
+  return ashr(R[0], R[1]) & Kept;
 }
 
 /// Inverts a condition. Where it has no xor, \p P does it on the 0 or 1 in an
@@ -105,7 +71,8 @@ static Val invert(Val Holds, CmpInst::Predicate P, const Shape &S) {
                                                 : compare(getOp(P), Bit, Bound);
 }
 
-/// Compares by swapping the operands, inverting the result, or both.
+/// Compares by swapping the operands, inverting the result, or both. Returns
+/// null if the table has none of those compares.
 static Val compareAlike(CmpInst::Predicate P, Val A, Val B) {
   const Shape &S = A.shape();
   for (bool Invert : {false, true})
@@ -122,71 +89,81 @@ static Val compareAlike(CmpInst::Predicate P, Val A, Val B) {
   return {};
 }
 
-static Val expandCompare(CmpInst::Predicate P, Val A, Val B) {
-  if (Val V = compareAlike(P, A, B))
-    return V;
-  const Shape &S = A.shape();
-  if (ICmpInst::isEquality(P)) {
-    Val Difference = A ^ B;
-    return P == CmpInst::ICMP_EQ ? ult(Difference, 1) : ugt(Difference, 0);
-  }
-  APInt Sign = APInt::getSignMask(S.Bits);
-  A = A ^ Sign;
-  return compareAlike(ICmpInst::getFlippedSignednessPredicate(P), A, B ^ Sign);
+static Val compareDifference(const Request &R) {
+  Val Difference = R[0] ^ R[1];
+  return R.O == Op::icmp_eq ? ult(Difference, 1) : ugt(Difference, 0);
 }
 
-static Val expandSelect(Val C, Val A, Val B) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  if (S.Type.isInteger() && Build.action(Op::select, S) == Action::Promote)
-    if (const Shape &To =
-            Build.shape(Build.T.getPromotedType(Op::select, S.Type));
-        To.Type.isInteger() && To == S.withBits(To.Bits))
-      return resize(select(C, resize(A, To), resize(B, To)), S);
-
-  if (const Shape *Bits = S.Bits ? &S.withBits(S.Bits) : nullptr;
-      Bits && Bits->isLeaf() && C.shape() == S.condition() &&
-      (S.isCondition() || Build.isNative(Op::sext, C, *Bits) ||
-       Build.isNative(Op::zext, C, *Bits))) {
-    // The arm that is not chosen may be poison.
-    Val X = bitcast(freeze(A), *Bits), Y = bitcast(freeze(B), *Bits);
-    Val Differing = X ^ Y;
-    return bitcast(Y ^ (Differing & sext(pin(C), *Bits)), S);
-  }
-  if (C.shape().isVector())
-    return byLanes(Op::select, {C, A, B}, S);
-  Build.when(C, &B, [&] { B = A; });
-  return B;
+static Val compareFlipped(const Request &R) {
+  Val A = R[0] ^ signBit(R);
+  return compareAlike(ICmpInst::getFlippedSignednessPredicate(predicateOf(R)),
+                      A, R[1] ^ signBit(R));
 }
 
-Val lowering::expandBase(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Val V;
-  switch (O) {
-  case Op::select:
-    return expandSelect(Args[0], Args[1], Args[2]);
-  case Op::add:
-  case Op::sub:
-  case Op::and_:
-  case Op::or_:
-  case Op::xor_:
-    V = expandArithmetic(O, Args[0], Args[1]);
-    break;
-  case Op::shl:
-  case Op::lshr:
-  case Op::ashr:
-    V = expandShift(O, Args[0], Args[1]);
-    break;
-  default:
-    if (getInfo(O).Kind != OpKind::Compare)
-      return {};
-    V = expandCompare(CmpInst::Predicate(getInfo(O).Predicate), Args[0],
-                      Args[1]);
+void lowering::addBaseOperations(Catalogue &C) {
+  auto Add = [&](StringRef Name, Op O) -> Expansion & {
+    return C.add(Name, O).on(Register).needs(getInfo(O).StandIn);
+  };
+  Add("subtract the negative", Op::add).is([](auto &R) {
+    return R[0] - -R[1];
+  });
+  Add("add the negative", Op::sub).byConstant().first().is([](auto &R) {
+    return R[0] + -R.constant();
+  });
+  Add("add the complement and one", Op::sub).needs(Op::xor_).is([](auto &R) {
+    return R[0] + ~R[1] + 1;
+  });
+  Add("subtract from all ones", Op::xor_)
+      .byConstant()
+      .first()
+      .when([](auto &R) { return R.constant().isAllOnes(); })
+      .is([](auto &R) { return R[1] - R[0]; });
+  Add("either less both", Op::xor_)
+      .when([](auto &R) { return hasOrBuilds(R, Op::and_); })
+      .pinsAll()
+      .is([](auto &R) {
+        Val Either = R[0] | R[1];
+        return Either - (R[0] & R[1]);
+      });
+  // a | b and a & b differ by a ^ b, and add up to a + b.
+  for (Op O : {Op::and_, Op::or_}) {
+    Add("the other, and xor", O).needs(Op::xor_).pinsAll().is([](auto &R) {
+      return binary(getInfo(R.O).StandIn, R[0], R[1]) ^ R[0] ^ R[1];
+    });
+    Add("the sum less the other", O).needs(Op::sub).pinsAll().is([](auto &R) {
+      return R[0] - binary(getInfo(R.O).StandIn, R[0], R[1]) + R[1];
+    });
   }
-  if (V)
-    return V;
-  if (Result.isVector())
-    return byLanes(O, Args, Result);
-  return Result.B.fail(Result, "'" + getInfo(O).Name + "' cannot be built on " +
-                                   Args[0].shape().Type.getName() +
-                                   " from what the table has; make it legal");
+  Add("shift with a bias", Op::ashr).pins(1).is(shiftBiased);
+  Add("clear the copies of the sign", Op::lshr).pins(1).is(clearSignCopies);
+
+  auto Adds = [](auto &R) { return hasOrBuilds(R, Op::add); };
+  auto AddShift = [&](StringRef Name) -> Expansion & {
+    return C.add(Name, Op::shl).on(Register).when(Adds);
+  };
+  AddShift("double").byConstant().pins(0).is(
+      [](auto &R) { return doubleRepeatedly(R[0], amountOf(R)); });
+  AddShift("double in a helper").byConstant().scalar().is(doubleInHelper);
+  AddShift("multiply")
+      .byConstant()
+      .when([](auto &R) { return R.has(Op::mul); })
+      .is([](auto &R) {
+        return R[0] * APInt::getOneBitSet(R.Result.Bits, amountOf(R));
+      });
+  AddShift("a stage for each bit of the amount")
+      .when([](auto &R) { return !R[1].constant() && hasOrBuilds(R, Op::add); })
+      .pinsAll()
+      .is(shiftInStages);
+
+  OpList Compares(getVariants(Op::icmp));
+  C.add("swap or invert", Compares).on(Register).first().is([](auto &R) {
+    return compareAlike(predicateOf(R), R[0], R[1]);
+  });
+  C.add("order the difference", {Op::icmp_eq, Op::icmp_ne})
+      .on(Register)
+      .is(compareDifference);
+  C.add("flip the sign bits", Compares)
+      .on(Register)
+      .when([](auto &R) { return ICmpInst::isRelational(predicateOf(R)); })
+      .is(compareFlipped);
 }

@@ -27,13 +27,9 @@ static const Shape *findBytes(const Shape &S) {
   return Bytes.isLeaf() ? &Bytes : nullptr;
 }
 
-static Val countOnes(Val X) {
+/// Adds up the counts that \p X holds in fields of \p Step bits.
+static Val addFields(Val X, unsigned Active, unsigned Step) {
   const Shape &S = X.shape();
-  unsigned Active = X.activeBits(), Step = 1;
-  if (const Shape *Bytes = findBytes(S); Bytes && S.B.has(Op::ctpop, *Bytes)) {
-    X = bitcast(S.B.op(Op::ctpop, bitcast(X, *Bytes)), S);
-    Step = 8;
-  }
   // Each step adds neighbouring fields. Once a field can hold the whole count,
   // sums do not run into one another and masking can wait.
   for (X = pin(X); Step < Active && (Step < 8 || S.Bits > 255); Step *= 2) {
@@ -56,12 +52,19 @@ static Val countOnes(Val X) {
   return X & 0xff;
 }
 
-/// Whether lookUpPower() is the quickest way to count zeros in an \p S.
-static bool countsByTable(const Shape &S) {
-  Builder &B = S.B;
-  return S.isLeaf() && !S.isVector() && (S.Bits == 32 || S.Bits == 64) &&
-         B.has(Op::mul, S) && !B.can(Op::ctpop, S) && !B.can(Op::ctlz, S) &&
-         findCarrier(Op::load, B.integer(8), Align(1));
+static bool countsBytes(const Request &R) {
+  const Shape *Bytes = findBytes(R.Result);
+  return Bytes && R.builder().has(Op::ctpop, *Bytes);
+}
+
+static Val addBytes(const Request &R) {
+  Val Counts = R.builder().op(Op::ctpop, bitcast(R[0], *findBytes(R.Result)));
+  return addFields(bitcast(Counts, R.Result), R[0].activeBits(), 8);
+}
+
+static bool canLookUp(const Request &R) {
+  return (R.Result.Bits == 32 || R.Result.Bits == 64) && R.has(Op::mul) &&
+         findCarrier(Op::load, R.builder().integer(8), Align(1));
 }
 
 /// Maps \p Power, which is 2 to the K and not poison, to \p Answer of K; zero
@@ -95,17 +98,23 @@ static Val lookUpPower(Val Power, function_ref<unsigned(unsigned)> Answer) {
   return Count;
 }
 
-static Val countLeading(Val X) {
-  const Shape &S = X.shape();
-  bool ByTable = countsByTable(S);
-  if (ByTable || S.isVector() || S.B.can(Op::ctpop, S)) {
-    X = ByTable ? freeze(X) : X;
-    for (unsigned Step = 1; Step < S.Bits; Step *= 2)
-      X = X | X >> Step;
-    return ByTable ? lookUpPower(X + 1, [&](unsigned K) { return S.Bits - K; })
-                   : S.B.op(Op::ctpop, ~X);
-  }
-  // A binary search that shifts the leading zeros out.
+/// Sets each bit below the highest that is set.
+static Val smear(Val X) {
+  for (unsigned Step = 1; Step < X.bits(); Step *= 2)
+    X = X | X >> Step;
+  return X;
+}
+
+/// Sets just the bits below the lowest that is set.
+static Val belowLowest(Val X) {
+  Val Below = X - 1;
+  return Below & ~X;
+}
+
+/// A binary search that shifts the leading zeros out.
+static Val searchLeading(const Request &R) {
+  const Shape &S = R.Result;
+  Val X = R[0];
   Val Count = S.B.constant(S, 0), Rest = X;
   for (unsigned Step = bit_floor(S.Bits - 1); Step; Step /= 2) {
     Val Zeros = zext(ult(Rest, APInt::getOneBitSet(S.Bits, S.Bits - Step)), S)
@@ -136,38 +145,86 @@ static Val reverseUnits(Val X, unsigned Unit, unsigned Block) {
   return X;
 }
 
-Val lowering::expandBits(Op O, Val X) {
-  const Shape &S = X.shape();
-  Builder &B = S.B;
-  if (const Shape *Bytes = findBytes(S);
-      O == Op::bswap && Bytes && !S.isScalable()) {
-    SmallVector<int, 16> Mask;
-    for (unsigned I = 0, Size = S.Bits / 8; I != Bytes->Lanes; ++I)
-      Mask.push_back(I + Size - 1 - 2 * (I % Size));
-    return bitcast(shuffle(*Bytes, bitcast(X, *Bytes), Mask), S);
-  }
-  X = pin(X);
-  switch (O) {
-  case Op::ctpop:
-    return countOnes(X);
-  case Op::ctlz:
-    return countLeading(X);
-  case Op::cttz: {
-    if (countsByTable(S)) {
-      X = freeze(X);
-      return lookUpPower(X & -X, [](unsigned K) { return K; });
-    }
-    Val Below = X - 1;
-    Below = Below & ~X;
-    if (B.can(Op::ctlz, S) && !B.can(Op::ctpop, S))
-      return B.constant(S, S.Bits) - countZeros(Op::ctlz, Below);
-    return B.op(Op::ctpop, Below);
-  }
-  case Op::bitreverse:
-    if (S.Bits % 16 == 0 && (B.can(Op::bswap, S) || findBytes(S)))
-      return reverseUnits(B.op(Op::bswap, X), 1, 8);
-    return reverseUnits(X, 1, S.Bits);
-  default:
-    return reverseUnits(X, 8, S.Bits);
-  }
+static Val shuffleBytes(const Request &R) {
+  const Shape &Bytes = *findBytes(R.Result);
+  SmallVector<int, 16> Mask;
+  for (unsigned I = 0, Size = R.Result.Bits / 8; I != Bytes.Lanes; ++I)
+    Mask.push_back(I + Size - 1 - 2 * (I % Size));
+  return bitcast(shuffle(Bytes, bitcast(R[0], Bytes), Mask), R.Result);
+}
+
+static void addCounts(Catalogue &C) {
+  auto Add = [&](StringRef Name, Op O) -> Expansion & {
+    return C.add(Name, O).on(Register);
+  };
+  Add("add the counts of bytes", Op::ctpop).when(countsBytes).is(addBytes);
+  Add("add ever wider fields", Op::ctpop).is([](auto &R) {
+    return addFields(R[0], R[0].activeBits(), 1);
+  });
+
+  addWidened(C, Op::ctlz, Expansion::First, [](auto &R) {
+    Widened W(R);
+    Val Count = zext(W.again({W.extended(0), R[1]}), countShape(W.Wide));
+    return zext(Count - int64_t(W.SpareBits), R.Result);
+  });
+  Add("smear and count ones", Op::ctlz).pins(0).is([](auto &R) {
+    return R.builder().op(Op::ctpop, ~smear(R[0]));
+  });
+  Add("smear and look up", Op::ctlz).scalar().when(canLookUp).is([](auto &R) {
+    return lookUpPower(smear(freeze(R[0])) + 1,
+                       [&](unsigned K) { return R.Result.Bits - K; });
+  });
+  Add("binary search", Op::ctlz).pins(0).is(searchLeading);
+
+  addWidened(C, Op::cttz, Expansion::First, [](auto &R) {
+    Widened W(R);
+    APInt Stop = APInt::getOneBitSet(W.Wide.Bits, R.Result.Bits);
+    return W.narrow(countZeros(R.O, W.extended(0) | Stop, /*NonZero=*/true));
+  });
+  Add("count the ones below", Op::cttz).pins(0).is([](auto &R) {
+    return R.builder().op(Op::ctpop, belowLowest(R[0]));
+  });
+  Add("from leading zeros", Op::cttz).needs(Op::ctlz).pins(0).is([](auto &R) {
+    return R.builder().constant(R.Result, R.Result.Bits) -
+           countZeros(Op::ctlz, belowLowest(R[0]));
+  });
+  Add("reverse and count", Op::cttz)
+      .needs(Op::bitreverse)
+      .needs(Op::ctlz)
+      .is([](auto &R) {
+        Builder &B = R.builder();
+        return B.op(Op::ctlz, {B.op(Op::bitreverse, R[0]), R[1]});
+      });
+  Add("isolate and look up", Op::cttz).scalar().when(canLookUp).is([](auto &R) {
+    Val X = freeze(R[0]);
+    return lookUpPower(X & -X, [](unsigned K) { return K; });
+  });
+}
+
+void lowering::addBitOperations(Catalogue &C) {
+  addCounts(C);
+  addWidened(C, {Op::bswap, Op::bitreverse}, Expansion::Priced, [](auto &R) {
+    Widened W(R);
+    // Only limbs can swap an odd number of bytes.
+    bool Fits =
+        R.O != Op::bswap || W.Wide.Bits % (W.Wide.isLeaf() ? 16 : 8) == 0;
+    return Fits ? W.fromTop(W.again(W.extended(0))) : Val();
+  });
+  C.add("shuffle the bytes", Op::bswap)
+      .on(Register)
+      .when(
+          [](auto &R) { return findBytes(R.Result) && !R.Result.isScalable(); })
+      .is(shuffleBytes);
+  C.add("swap ever smaller halves", {Op::bswap, Op::bitreverse})
+      .pins(0)
+      .is([](auto &R) {
+        return reverseUnits(R[0], R.O == Op::bswap ? 8 : 1, R.Result.Bits);
+      });
+  C.add("swap bytes, then bits", Op::bitreverse)
+      .on(Register)
+      .when([](auto &R) { return R.Result.Bits % 16 == 0; })
+      .pins(0)
+      .is([](auto &R) {
+        return reverseUnits(R.builder().op(Op::bswap, R[0]), 1, 8);
+      });
 }

@@ -1,8 +1,6 @@
-//===- Divide.cpp - Choose how to divide; division by constants -----------===//
+//===- Divide.cpp - Division by constants, and the records for division ---===//
 
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
-#include "llvm/IR/Function.h"
 #include "llvm/Support/DivisionByConstantInfo.h"
 
 using namespace llvm;
@@ -14,7 +12,7 @@ using namespace mvtkit::lowering;
 constexpr unsigned MaxSerialQuotientBits = 8;
 
 static bool isSigned(Op O) { return O == Op::sdiv || O == Op::srem; }
-static bool isRemainder(Op O) { return O == Op::urem || O == Op::srem; }
+static Op unsignedOf(Op O) { return isRemainder(O) ? Op::urem : Op::udiv; }
 
 /// Divides by a small constant, a limb at a time, or returns null. The base of
 /// the limbs is Whole * D + Odd, so a rest R from the limb above adds R * Whole
@@ -154,55 +152,6 @@ static Val divideMagnitudes(Op O, Val A, Val B,
   return negateBySign(R, isRemainder(O) ? A : A ^ B);
 }
 
-/// Whether a reciprocal beats the other ways to divide \p A by \p D.
-static bool usesReciprocal(Op O, Val A, const APInt &D) {
-  const Shape &S = A.shape(), &Limb = S.limb();
-  Builder &B = S.B;
-  if (hasMultiplier(S))
-    return true;
-  return !S.isVector() && !B.function().hasOptSize() && D.isIntN(Limb.Bits) &&
-         A.activeBits() > D.getActiveBits() + MaxSerialQuotientBits &&
-         B.action(O, S) != Action::LibCall &&
-         B.action(Op::mul, Limb) != Action::LibCall &&
-         !findWiderRegister(Op::udiv, Limb, Limb.Bits);
-}
-
-/// Divides without a loop, or returns null.
-static Val divideByConstant(Op O, Val A, const APInt &D) {
-  const Shape &S = A.shape();
-  Builder &B = S.B;
-  bool Remainder = isRemainder(O), Signed = isSigned(O);
-  if (D.isZero())
-    return B.poison(S);
-  if (!Signed && D.isPowerOf2())
-    return Remainder ? A & (D - 1) : A >> D.logBase2();
-
-  A = pin(A);
-  APInt Magnitude = Signed ? D.abs() : D;
-  Val Q;
-  if (Magnitude.isPowerOf2())
-    Q = signedQuotient(A, D);
-  else if (!Signed && D.getActiveBits() >= A.activeBits())
-    Q = zext(uge(A, D), S);
-  else if (S.isLeaf() && (Q = multiplyByShortReciprocal(A, Magnitude, Signed)))
-    Q = Magnitude == D ? Q : -Q;
-  else if (!usesReciprocal(O, A, Magnitude))
-    return {};
-  else if (Signed && S.isLeaf() && S.Bits > 2 && hasMultiplier(S))
-    Q = signedQuotient(A, D);
-  else if (Signed)
-    return divideMagnitudes(O, A, B.constant(S, D), [&](Val X, Val) {
-      return binary(Remainder ? Op::urem : Op::udiv, X, Magnitude);
-    });
-  else if (!S.isLeaf() && D.isIntN(S.limb().Bits))
-    return divideByLimb(A, D.trunc(S.limb().Bits), Remainder);
-  else if (S.K != Shape::Memory)
-    Q = unsignedQuotient(A, D);
-  else
-    return {};
-  return Remainder ? A - Q * D : Q;
-}
-
 Val lowering::divideExactly(Op O, Val A, const APInt &D) {
   unsigned Zeros = D.countr_zero();
   if (O == Op::udiv)
@@ -210,54 +159,163 @@ Val lowering::divideExactly(Op O, Val A, const APInt &D) {
   return ashr(A, Zeros) * D.ashr(Zeros).multiplicativeInverse();
 }
 
-Val lowering::divide(Op O, Val A, Val B) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  bool Remainder = isRemainder(O);
-  Op Unsigned = Remainder ? Op::urem : Op::udiv;
-  unsigned Active = std::max(A.activeBits(), B.activeBits());
-  if (!S.isLeaf()) {
-    // Use only the limbs that hold something. A signed dividend gets a spare
-    // bit, since the narrow division must not overflow.
-    if (isSigned(O) && Active < S.Bits)
-      return binary(Unsigned, A, B);
-    unsigned Needed = alignTo(
-        isSigned(O) ? std::max(A.significantBits() + 1, B.significantBits())
-                    : std::max(Active, 1u),
-        S.limb().Bits);
-    if (Needed < S.Bits) {
-      const Shape &Narrow = S.withBits(Needed);
-      Val X = resize(A, Narrow);
-      return resize(binary(O, X, resize(B, Narrow)), S, getInfo(O).Extension);
-    }
-  }
-  if (std::optional<APInt> D = B.constant())
-    if (Val V = divideByConstant(O, A, *D))
-      return V;
+/// The result of \p R, given its quotient.
+static Val fromQuotient(const Request &R, Val Q) {
+  return isRemainder(R.O) && Q ? R[0] - Q * R[1] : Q;
+}
 
-  if (S.isLeaf()) {
-    if (const Shape *Wide = findWiderRegister(O, S, S.Bits))
-      return promote(O, {A, B}, S, *Wide);
-    Op Quotient = isSigned(O) ? Op::sdiv : Op::udiv;
-    if (Remainder && Build.can(Quotient, S)) {
-      A = pin(A);
-      B = pin(B);
-      return A - binary(Quotient, A, B) * B;
-    }
-    if (isSigned(O) && Build.can(Op::udiv, S))
-      return divideMagnitudes(O, pin(A), pin(B), [&](Val X, Val Y) {
-        return binary(Unsigned, X, Y);
+static APInt magnitude(const Request &R) {
+  return R.isSigned() ? R.constant().abs() : R.constant();
+}
+
+/// The bits of the limbs that hold something. A signed dividend gets a spare
+/// bit, since the narrow division must not overflow.
+static unsigned neededBits(const Request &R) {
+  return alignTo(
+      R.isSigned()
+          ? std::max(R[0].significantBits() + 1, R[1].significantBits())
+          : std::max({R[0].activeBits(), R[1].activeBits(), 1u}),
+      R.type().limb().Bits);
+}
+
+static Val inFewerLimbs(const Request &R) {
+  const Shape &Narrow = R.type().withBits(neededBits(R));
+  Val X = resize(R[0], Narrow);
+  return resize(binary(R.O, X, resize(R[1], Narrow)), R.Result,
+                getInfo(R.O).Extension);
+}
+
+static Val byShortReciprocal(const Request &R) {
+  Val Q = multiplyByShortReciprocal(R[0], magnitude(R), R.isSigned());
+  return fromQuotient(R, Q && magnitude(R) != R.constant() ? -Q : Q);
+}
+
+/// A trial cannot tell how few trips the loop in a helper would take.
+static bool hasLongQuotient(const Request &R) {
+  return hasMultiplier(R.type()) ||
+         R[0].activeBits() >
+             magnitude(R).getActiveBits() + MaxSerialQuotientBits;
+}
+
+static bool dividesByLimb(const Request &R) {
+  return R.constant().isIntN(R.type().limb().Bits);
+}
+
+static Val byMagnitudes(const Request &R) {
+  return divideMagnitudes(R.O, R[0], R[1], [&](Val X, Val Y) {
+    return R[1].constant() ? binary(unsignedOf(R.O), X, magnitude(R))
+                           : binary(unsignedOf(R.O), X, Y);
+  });
+}
+
+static Val inHelper(const Request &R) {
+  return R.builder().callHelper(
+      getInfo(R.O).Name + "." + R.Result.Type.getName(), R.Args, R.Result,
+      [O = R.O](ArrayRef<Val> X) {
+        return divideMagnitudes(O, X[0], X[1], [O](Val N, Val D) {
+          return divideUnsigned(N, D, isRemainder(O));
+        });
       });
-  }
-  if (S.isVector())
-    return byLanes(O, {A, B}, S);
-  if (Val V = callIntegerRoutine(O, {A, B}, /*Unasked=*/!S.isLeaf()))
-    return V;
-  return Build.callHelper(getInfo(O).Name + "." + S.Type.getName(), {A, B}, S,
-                          [O](ArrayRef<Val> X) {
-                            return divideMagnitudes(
-                                O, X[0], X[1], [O](Val N, Val D) {
-                                  return divideUnsigned(N, D, isRemainder(O));
-                                });
-                          });
+}
+
+/// Whether instructions divide the type, so that no loop need.
+static bool hasDivider(const Request &R) {
+  return R.type().isLeaf() &&
+         (R.can(Op::udiv) || (R.isSigned() && R.can(Op::sdiv)) ||
+          findWiderRegister(R.O, R.type(), R.type().Bits));
+}
+
+void lowering::addDivisions(Catalogue &C) {
+  OpList Unsigned{Op::udiv, Op::urem}, Signed{Op::sdiv, Op::srem};
+  OpList All{Op::udiv, Op::urem, Op::sdiv, Op::srem};
+  auto Add = [&](StringRef Name, const OpList &Ops) -> Expansion & {
+    return C.add(Name, Ops).on(Register | Limbs);
+  };
+  Add("neither is negative", Signed)
+      .on(Limbs)
+      .first()
+      .when([](auto &R) {
+        return std::max(R[0].activeBits(), R[1].activeBits()) < R.Result.Bits;
+      })
+      .is([](auto &R) { return binary(unsignedOf(R.O), R[0], R[1]); });
+  Add("in fewer limbs", All)
+      .on(Limbs)
+      .first()
+      .when([](auto &R) { return neededBits(R) < R.Result.Bits; })
+      .is(inFewerLimbs);
+
+  auto ByConstant = [&](StringRef Name, const OpList &Ops) -> Expansion & {
+    return Add(Name, Ops).byConstant();
+  };
+  auto IsPower = [](auto &R) { return magnitude(R).isPowerOf2(); };
+  ByConstant("by zero", All)
+      .first()
+      .when([](auto &R) { return R[1].isZero(); })
+      .is([](auto &R) { return R.builder().poison(R.Result); });
+  ByConstant("shift or mask", Unsigned).first().when(IsPower).is([](auto &R) {
+    return isRemainder(R.O) ? R[0] & (R.constant() - 1)
+                            : R[0] >> R.constant().logBase2();
+  });
+  auto BySignedQuotient = [](auto &R) {
+    return fromQuotient(R, signedQuotient(R[0], R.constant()));
+  };
+  ByConstant("round and shift", Signed)
+      .first()
+      .when(IsPower)
+      .pins(0)
+      .is(BySignedQuotient);
+  ByConstant("the quotient is one bit", Unsigned)
+      .first()
+      .when([](auto &R) { return R[1].activeBits() >= R[0].activeBits(); })
+      .pins(0)
+      .is([](auto &R) {
+        return fromQuotient(R, zext(uge(R[0], R[1]), R.Result));
+      });
+  ByConstant("short reciprocal", All)
+      .on(Register)
+      .pins(0)
+      .is(byShortReciprocal);
+  ByConstant("signed reciprocal", Signed)
+      .on(Register)
+      .when(
+          [](auto &R) { return R.Result.Bits > 2 && hasMultiplier(R.Result); })
+      .pins(0)
+      .is(BySignedQuotient);
+  ByConstant("reciprocal, limb by limb", Unsigned)
+      .on(Limbs)
+      .when([](auto &R) { return dividesByLimb(R) && hasLongQuotient(R); })
+      .pins(0)
+      .is([](auto &R) {
+        return divideByLimb(R[0], R.constant().trunc(R.Result.limb().Bits),
+                            isRemainder(R.O));
+      });
+  ByConstant("reciprocal", Unsigned)
+      .when([](auto &R) {
+        const Shape &S = R.Result;
+        return hasLongQuotient(R) && S.K != Shape::Memory &&
+               (S.isLeaf() || (!dividesByLimb(R) && hasMultiplier(S)));
+      })
+      .pins(0)
+      .is([](auto &R) {
+        return fromQuotient(R, unsignedQuotient(R[0], R.constant()));
+      });
+
+  Add("from the quotient", {Op::urem, Op::srem})
+      .on(Register)
+      .when([](auto &R) { return R.can(R.isSigned() ? Op::sdiv : Op::udiv); })
+      .pinsAll()
+      .is([](auto &R) {
+        return fromQuotient(
+            R, binary(R.isSigned() ? Op::sdiv : Op::udiv, R[0], R[1]));
+      });
+  Add("divide the magnitudes", Signed)
+      .when([](auto &R) {
+        return R[1].constant() || (R.Result.isLeaf() && R.can(Op::udiv));
+      })
+      .pinsAll()
+      .is(byMagnitudes);
+  Add("long division in a helper", All)
+      .scalar()
+      .when([](auto &R) { return !hasDivider(R) && !findIntegerRoutine(R); })
+      .is(inHelper);
 }

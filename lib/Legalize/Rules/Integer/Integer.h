@@ -8,29 +8,56 @@
 #define MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H
 
 #include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Runtime/Routines.h"
+#include "Legalize/Select/Expansion.h"
 
 namespace mvtkit::lowering {
 
-/// Lowers an integer operation that is not native.
-Val integerOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+/// \name Records, by file
+/// @{
+void addPromotions(Catalogue &C);
+void addBaseOperations(Catalogue &C);
+void addLimbOperations(Catalogue &C);
+void addMultiplications(Catalogue &C);
+void addWideProducts(Catalogue &C);
+void addDivisions(Catalogue &C);
+void addBitOperations(Catalogue &C);
+void addIntrinsics(Catalogue &C);
+/// @}
 
-/// Performs \p O in the wider integer \p Wide.
-Val promote(Op O, llvm::ArrayRef<Val> Args, const Shape &Result,
-            const Shape &Wide);
-/// Performs \p O limb by limb on operands with no spare bits. Returns null for
-/// an operation that is built from others.
-Val limbOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Builds \p O from simpler operations of the same width.
-Val expand(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Builds one of the simplest operations, on a register, from the others.
-/// Returns null if \p O is not one.
-Val expandBase(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Counts the bits in a register, or reorders those of any integer.
-Val expandBits(Op O, Val X);
+/// A request that is done in a wider integer.
+struct Widened : Request {
+  explicit Widened(const Request &R);
 
-Val multiply(Val A, Val B);
-/// \p O is udiv, sdiv, urem or srem.
-Val divide(Op O, Val A, Val B);
+  const Shape &Wide;
+  /// What the operation needs in the spare bits.
+  Extension Kind;
+  unsigned SpareBits;
+
+  Val extended(unsigned I) const { return resize(Args[I], Wide, Kind); }
+  Val narrow(Val V) const { return resize(V, type()); }
+  /// At the top of the wider integer, a value overflows when it would have.
+  Val atTop(unsigned I) const { return resize(Args[I], Wide) << SpareBits; }
+  Val fromTop(Val V) const {
+    return narrow(shift(isSigned() ? Op::ashr : Op::lshr, V, SpareBits));
+  }
+  /// The same operation, on other operands.
+  Val again(llvm::ArrayRef<Val> Operands) const {
+    return builder().op(O, Operands);
+  }
+};
+/// Adds the records by which \p Body does \p Ops on a Widened: for a Promote
+/// rule, for a wider register that has the operation, and for a type with spare
+/// bits.
+void addWidened(Catalogue &C, const OpList &Ops, Expansion::Tier WithSpareBits,
+                Expansion::Code Body);
+
+inline bool isRemainder(Op O) { return O == Op::urem || O == Op::srem; }
+inline llvm::CmpInst::Predicate predicateOf(const Request &R) {
+  return llvm::CmpInst::Predicate(getInfo(R.O).Predicate);
+}
+/// The routine that a rule asks for, or that every runtime has.
+std::optional<Callee> findIntegerRoutine(const Request &R);
 
 /// udiv or sdiv by a constant that is known to leave no remainder.
 Val divideExactly(Op O, Val A, const llvm::APInt &D);
@@ -57,8 +84,15 @@ struct Halves {
 };
 /// The full product of two values of any one width.
 Halves multiplyWide(Val A, Val B, bool Signed = false);
-/// The wrapped product of two pinned values, and whether it overflowed.
-Halves multiplyChecked(Val A, Val B, bool Signed);
+/// The limbs of \p V up to the highest that may not be zero.
+inline unsigned activeLimbs(Val V) {
+  return llvm::divideCeil(V.activeBits(), V.shape().limb().Bits);
+}
+/// Long multiplication, in straight code or in loops. In straight code, \p Lost
+/// collects the carries out of the top limb.
+Val multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost = nullptr);
+/// Whether one instruction gives both halves of a product of limbs of \p S.
+bool hasFullProduct(const Shape &S);
 /// Whether products of \p S need no loop.
 bool hasMultiplier(const Shape &S);
 /// The sum of two limbs, and its carry as 0 or 1.
@@ -68,9 +102,6 @@ Val divideUnsigned(Val A, Val D, bool Remainder);
 
 /// The narrowest wider register on which \p O is native, or null.
 const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);
-/// Calls compiler-rt for \p O where a rule says so or, with \p Unasked, where
-/// every runtime has the routine. Otherwise returns null.
-Val callIntegerRoutine(Op O, llvm::ArrayRef<Val> Args, bool Unasked);
 
 /// Makes the bits of a register above the lowest \p Bits an extension of those.
 Val extendInRegister(Val X, unsigned Bits, Extension Kind);

@@ -421,43 +421,42 @@ static Val countLimbs(Op O, ArrayRef<Val> Args) {
   return zext(Count + zext(B.op(O, {Found, Args[1]}), Counter), S);
 }
 
-Val lowering::limbOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  switch (O) {
-  case Op::and_:
-  case Op::or_:
-  case Op::xor_: {
-    LimbArray A(Args[0]), B(Args[1]);
-    return generate(Result, [&](Index I) { return binary(O, A[I], B[I]); });
-  }
-  case Op::add:
-  case Op::sub:
-    return addOrSubtract(O, Args[0], Args[1]);
-  case Op::shl:
-  case Op::lshr:
-  case Op::ashr:
-    return shiftLimbs(O, Args[0], Args[1]);
-  case Op::scmp:
-  case Op::ucmp:
-    return Args[0].shape().K == Shape::Limbs && Result.numLimbs() == 1 &&
-                   !Result.isVector()
-               ? orderLimbs(O, Args[0], Args[1], Result)
-               : Val();
-  case Op::ctpop:
-  case Op::ctlz:
-  case Op::cttz:
-    return countLimbs(O, Args);
-  case Op::bswap:
-  case Op::bitreverse: {
-    if (O == Op::bswap && Result.limb().Bits % 8)
-      return {};
-    LimbArray In(Args[0]);
-    return generate(Result, [&](Index I) {
-      return Result.B.op(O, In[Index(In.size() - 1) - I]);
-    });
-  }
-  default:
-    return getInfo(O).Kind == OpKind::Compare
-               ? compareLimbs(O, Args[0], Args[1])
-               : Val();
-  }
+static Val reverseLimbs(const Request &R) {
+  LimbArray In(R[0]);
+  return generate(R.Result, [&](Index I) {
+    return R.builder().op(R.O, In[Index(In.size() - 1) - I]);
+  });
+}
+
+void lowering::addLimbOperations(Catalogue &C) {
+  auto Add = [&](StringRef Name, const OpList &Ops) -> Expansion & {
+    return C.add(Name, Ops).on(Limbs).first();
+  };
+  Add("limb by limb", {Op::and_, Op::or_, Op::xor_}).is([](auto &R) {
+    LimbArray A(R[0]), B(R[1]);
+    return generate(R.Result, [&](Index I) { return binary(R.O, A[I], B[I]); });
+  });
+  Add("chain of carries", {Op::add, Op::sub}).is([](auto &R) {
+    return addOrSubtract(R.O, R[0], R[1]);
+  });
+  Add("funnel the limbs", {Op::shl, Op::lshr, Op::ashr}).is([](auto &R) {
+    return shiftLimbs(R.O, R[0], R[1]);
+  });
+  Add("compare the limbs", OpList(getVariants(Op::icmp))).is([](auto &R) {
+    return compareLimbs(R.O, R[0], R[1]);
+  });
+  Add("order the limbs", {Op::scmp, Op::ucmp})
+      .scalar()
+      .when([](auto &R) {
+        return R.type().K == Shape::Limbs && R.Result.numLimbs() == 1;
+      })
+      .is([](auto &R) { return orderLimbs(R.O, R[0], R[1], R.Result); });
+  Add("count in the limbs", {Op::ctpop, Op::ctlz, Op::cttz}).is([](auto &R) {
+    return countLimbs(R.O, R.Args);
+  });
+  Add("reverse the limbs", {Op::bswap, Op::bitreverse})
+      .when([](auto &R) {
+        return R.O != Op::bswap || R.Result.limb().Bits % 8 == 0;
+      })
+      .is(reverseLimbs);
 }

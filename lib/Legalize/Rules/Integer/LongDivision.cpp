@@ -54,7 +54,7 @@ static Division divideSerially(Val A, Val D) {
         D = D << Step;
         Bit = Bit << Step;
       });
-    B.repeat({&Q, &A, &D, &Bit}, [&] {
+    auto Trip = [&] {
       B.when(uge(A, D), {&Q, &A}, [&] {
         A = A - D;
         Q = Q | Bit;
@@ -62,7 +62,8 @@ static Division divideSerially(Val A, Val D) {
       D = D >> 1u;
       Bit = Bit >> 1u;
       return ne(Bit, 0);
-    });
+    };
+    B.repeat({&Q, &A, &D, &Bit}, Trip, S.Bits);
   });
   return {Q, A};
 }

@@ -1,357 +1,246 @@
 //===- Multiply.cpp - Multiply at any width, with or without a multiplier -===//
 
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-/// Limits on the limb products that are written out: where each is one or two
-/// instructions, where each is a dozen, and where each is a call.
-constexpr unsigned MaxCheapProducts = 140, MaxCostlyProducts = 16,
-                   MaxCalledProducts = 6;
-/// Limits on the shifted limbs that stand for a multiply by a constant: in line
-/// where size matters, in line otherwise, and in a helper.
-constexpr unsigned MaxSmallTerms = 8, MaxInlineTerms = 16, MaxHelperTerms = 256;
+/// Code that writes out more limb products, or shifted limbs, is not worth
+/// pricing.
+constexpr unsigned MaxProducts = 140, MaxTerms = 256;
 /// Up to this many limbs, a helper does without loops over them.
 constexpr unsigned MaxHelperLimbs = 4;
-/// The rows that one loop multiplies together, sharing its loads and stores.
-constexpr unsigned RowsAtOnce = 4;
 
-bool lowering::hasMultiplier(const Shape &S) {
-  const Shape &Limb = S.limb();
-  return S.B.can(Op::mul, Limb) || S.B.has(Op::umul_lohi, Limb) ||
-         S.B.has(Op::smul_lohi, Limb) ||
-         findWiderRegister(Op::mul, Limb, Limb.Bits);
-}
-
-/// Emits extend, mul, lshr, trunc: the form in which backends find the multiply
-/// that gives both halves.
-static Halves emitBothHalves(Val A, Val B, bool Signed) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  Type *Wide = S.IR->getWithNewBitWidth(2 * S.Bits);
-  auto Extend = [&](Val V) -> Value * {
-    if (V->Splat)
-      return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
-                                           : V->Splat->zext(2 * S.Bits));
-    return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
-  };
-  Value *X = Extend(A), *Y = Extend(B);
-  Value *Product = Build.insert(BinaryOperator::CreateMul(X, Y));
-  auto Half = [&](Value *V) {
-    Val Result = Build.leaf(S, Build.insert(new TruncInst(V, S.IR)));
-    Result->Pinned = true;
-    return Result;
-  };
-  Val Low = Half(Product);
-  return {Low, Half(Build.insert(BinaryOperator::CreateLShr(
-                   Product, ConstantInt::get(Wide, S.Bits))))};
-}
-
-/// The high half of an unsigned product, by long multiplication on digits so
-/// small that the product of two, plus two more, fits the register.
-static Val multiplyDigits(Val A, Val B) {
-  const Shape &S = A.shape();
-  unsigned Width = S.Bits / 2, N = divideCeil(S.Bits, Width);
-  APInt Mask = APInt::getLowBitsSet(S.Bits, Width);
-  SmallVector<Val, 3> X, Y;
-  for (unsigned I = 0; I != N; ++I) {
-    X.push_back(A >> I * Width & Mask);
-    Y.push_back(B >> I * Width & Mask);
-  }
-  Val Zero = S.B.constant(S, 0), High = Zero;
-  SmallVector<Val, 6> Sum(2 * N, Zero);
-  for (unsigned I = 0; I != N; ++I) {
-    Val Carry = Zero;
-    for (unsigned J = 0; J != N; ++J) {
-      Val Column = X[J] * Y[I] + Sum[I + J] + Carry;
-      bool Last = I + J == 2 * N - 2;
-      Sum[I + J] = Last ? Column : Column & Mask;
-      Carry = Last ? Zero : Column >> Width;
-    }
-    Sum[I + N] = Carry;
-  }
-  for (unsigned I = 0, Place = 0; I != 2 * N; ++I, Place += Width)
-    High = High | (Place >= S.Bits ? Sum[I] << (Place - S.Bits)
-                                   : Sum[I] >> (S.Bits - Place));
-  return High;
-}
-
-Halves lowering::multiplyWide(Val A, Val B, bool Signed) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  if (Signed ? A.significantBits() + B.significantBits() <= S.Bits
-             : A.isZero() || B.isZero() ||
-                   A.activeBits() + B.activeBits() <= S.Bits) {
-    Val Low = pin(A * B);
-    return {Low, Signed ? signFill(Low) : Build.constant(S, 0)};
-  }
-  A = pin(A);
-  B = pin(B);
-  Op Same = Signed ? Op::smul_lohi : Op::umul_lohi;
-  Op Other = Signed ? Op::umul_lohi : Op::smul_lohi;
-  if (Build.has(Same, S))
-    return emitBothHalves(A, B, Signed);
-
-  if (S.isLeaf() && !S.isCondition() &&
-      !findWiderRegister(Op::mul, S, 2 * S.Bits)) {
-    // Read as unsigned, a negative factor adds the other to the high half.
-    auto Excess = [&] {
-      Val First = signFill(A) & B;
-      return First + (signFill(B) & A);
-    };
-    if (Build.has(Other, S)) {
-      Halves Product = emitBothHalves(A, B, !Signed);
-      return {Product.Low,
-              binary(Signed ? Op::sub : Op::add, Product.High, Excess())};
-    }
-    if (Build.can(Op::mul, S)) {
-      Val High = multiplyDigits(A, B);
-      return {A * B, Signed ? High - Excess() : High};
-    }
-    if (S.isVector()) {
-      Val Pair = byLanes(Same, {A, B}, Build.structOf({&S, &S}));
-      return {Pair[0], Pair[1]};
-    }
-  }
-  const Shape &Wide = S.withBits(2 * S.Bits);
-  Extension Kind = Signed ? Extension::Sign : Extension::Zero;
-  Val X = resize(A, Wide, Kind);
-  Val Product = pin(X * resize(B, Wide, Kind));
-  return {resize(Product, S), resize(Product >> S.Bits, S)};
-}
-
-/// The limbs of \p V up to the highest that may not be zero.
-static unsigned activeLimbs(Val V) {
-  return divideCeil(V.activeBits(), V.shape().limb().Bits);
-}
-
-/// The limb products that count towards the product of \p A and \p B.
-static uint64_t countProducts(Val A, Val B) {
-  uint64_t N = A.shape().numLimbs(), X = activeLimbs(A), Y = activeLimbs(B);
+/// The limb products that count towards the product.
+static uint64_t countProducts(const Request &R) {
+  uint64_t N = R.type().numLimbs();
+  uint64_t X = activeLimbs(R[0]), Y = activeLimbs(R[1]);
   uint64_t Beyond = X + Y > N ? X + Y - N : 0;
   return X * Y - Beyond * (Beyond - 1) / 2;
 }
 
-static unsigned maxInlineProducts(const Shape &S) {
-  const Shape &Limb = S.limb();
-  Builder &B = S.B;
+static bool canWriteOut(const Request &R) {
+  const Shape &S = R.type();
+  return S.K != Shape::Memory && countProducts(R) <= MaxProducts &&
+         (!S.isVector() || hasMultiplier(S));
+}
+
+/// Whether shifts and adds stand a chance: each digit is dearer than a
+/// multiplier's plain instruction.
+static bool hasFewDigits(const Request &R) {
+  const Shape &S = R.type();
+  uint64_t Digits = SignedDigits::of(R.constant()).count();
   if (!hasMultiplier(S))
-    return MaxCalledProducts;
-  bool Cheap = B.has(Op::umul_lohi, Limb) || B.has(Op::smul_lohi, Limb);
-  return S.isVector() || (Cheap && !B.function().hasOptSize())
-             ? MaxCheapProducts
-             : MaxCostlyProducts;
+    return Digits <= 2 || Digits * S.numLimbs() <= MaxTerms;
+  return Digits <= std::max({S.B.T.getCost(Op::mul, S.limb().Type),
+                             S.B.T.getCost(Op::umul_lohi, S.limb().Type),
+                             hasFullProduct(S) ? 1u : 4u});
 }
 
-/// A * B + C + D, which always fits two limbs.
-static Halves multiplyAdd(Val A, Val B, Val C, Val D) {
-  Halves Product = multiplyWide(A, B);
-  Halves First = addWithCarry(Product.Low, C);
-  Halves Second = addWithCarry(First.Low, D);
-  return {Second.Low, Product.High + First.High + Second.High};
+static Val shiftAndAdd(const Request &R) {
+  return sumShifts(R[0], SignedDigits::of(R.constant()));
 }
 
-/// Long multiplication, a few rows at a time, in straight code or in loops. In
-/// straight code, \p Lost collects the carries out of the top limb.
-static Val multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost = nullptr) {
-  if (activeLimbs(X) < activeLimbs(Y))
-    std::swap(X, Y);
-  const Shape &S = X.shape();
-  Builder &Build = S.B;
-  int64_t N = S.numLimbs(), Columns = activeLimbs(X), Rows = activeLimbs(Y);
-  int64_t Height =
-      Unroll || maxInlineProducts(S) == MaxCheapProducts ? RowsAtOnce : 1;
-  LimbArray A(pin(X), !Unroll), B(pin(Y), !Unroll);
-  LimbArray Sum(S.limb(), N + Height, !Unroll);
-  Val Zero = Build.constant(S.limb(), 0);
-  Sum.fill(0, N, [&](Index) { return Zero; });
-
-  auto AddRows = [&](Index First, int64_t Count) {
-    // Pending holds the limbs from the column at hand upwards.
-    SmallVector<Val, RowsAtOnce> Factors, Pending(Count, Zero);
-    for (int64_t I = 0; I != Count; ++I)
-      Factors.push_back(B[First + I]);
-    Index Length = Index(N) - First;
-    if (Length.isConstant())
-      Length = std::min(Length.Offset, Columns);
-    else if (Columns != N)
-      Length = binary(Op::umin, Length.value(Build), Columns);
-    SmallVector<Val *, RowsAtOnce> State(make_pointer_range(Pending));
-    Build.forEach(Length, Unroll, State, [&](Index J) {
-      Index Column = First + J;
-      Val Limb = A[J];
-      Halves Step{Zero, Sum[Column]};
-      for (int64_t I = 0; I != Count; ++I) {
-        Val Before = std::exchange(Pending[I], Zero);
-        int64_t Above = Unroll ? N - 1 - Column.Offset - I : N;
-        if (Above < 0 && Lost)
-          *Lost = *Lost | Step.High | Before;
-        if (Above < 0)
-          Step = {Zero, Zero};
-        else if (!Above && !Lost)
-          Step = {Limb * Factors[I] + Before + Step.High, Zero};
-        else
-          Step = multiplyAdd(Limb, Factors[I], Before, Step.High);
-        if (I)
-          Pending[I - 1] = Step.Low;
-        else
-          Sum.set(Column, Step.Low);
-      }
-      Pending.back() = Step.High;
-    });
-    for (int64_t I = 0; I != Count; ++I)
-      if (Index At = First + Length + I; Lost && At.Offset >= N)
-        *Lost = *Lost | Pending[I];
-      else if (Columns != N)
-        Sum.set(At, Pending[I]);
-  };
-  Build.forEach(Rows / Height, Unroll, {},
-                [&](Index I) { AddRows(I.value(Build) * Height, Height); });
-  if (int64_t Rest = Rows % Height)
-    AddRows(Rows - Rest, Rest);
-  return Sum.finish(S);
+/// Whether the product may be left to a helper of ours.
+static bool suitsHelper(const Request &R) {
+  return R.type().numLimbs() <= MaxHelperLimbs && !findIntegerRoutine(R);
 }
 
-/// Multiplies by shifts and adds, or returns null where that does not pay.
-static Val multiplyByConstant(Val A, const APInt &C) {
-  const Shape &S = A.shape();
-  Builder &B = S.B;
-  if (hasMultiplier(S) && !C.isZero() && !C.isPowerOf2() &&
-      !C.isNegatedPowerOf2())
-    return {};
-  SignedDigits Digits = SignedDigits::of(C);
-  uint64_t N = S.numLimbs(), Terms = Digits.count() * N;
-  if (Digits.count() <= 2 ||
-      Terms <= (B.function().hasOptSize() ? MaxSmallTerms : MaxInlineTerms))
-    return sumShifts(A, Digits);
-  if (S.isVector() || N > MaxHelperLimbs || Terms > MaxHelperTerms ||
-      B.action(Op::mul, S) == Action::LibCall)
-    return {};
-  const Shape &Used = S.withBits(std::max(activeLimbs(A), 1u) * S.limb().Bits);
+static Val shiftAndAddInHelper(const Request &R) {
+  const Shape &S = R.type();
+  const Shape &Used = S.withBits(activeLimbs(R[0]) * S.limb().Bits);
   std::string From = Used == S ? "" : Used.Type.getName() + ".to.";
-  return B.callHelper("mul." + From + S.Type.getName() + ".by." +
-                          toString(C, 16, /*Signed=*/false),
-                      resize(A, Used), S, [&S, Digits](ArrayRef<Val> X) {
-                        return sumShifts(zext(X[0], S), Digits);
-                      });
+  return S.B.callHelper(
+      "mul." + From + S.Type.getName() + ".by." +
+          toString(R.constant(), 16, /*Signed=*/false),
+      resize(R[0], Used), S,
+      [&S, Digits = SignedDigits::of(R.constant())](ArrayRef<Val> X) {
+        return sumShifts(zext(X[0], S), Digits);
+      });
 }
 
-/// Where the upper limbs of \p B only repeat its sign, multiplies by the others
-/// and corrects for the sign. Otherwise returns null.
-static Val multiplyByShortSigned(Val A, Val B) {
-  const Shape &S = A.shape();
-  unsigned Width = S.limb().Bits,
-           Limbs = divideCeil(B.significantBits(), Width);
-  if (S.K != Shape::Limbs || Limbs >= activeLimbs(B) ||
-      (S.numLimbs() == 2 && hasMultiplier(S)))
-    return {};
+static Val inOneLimb(const Request &R) {
+  const Shape &Limb = R.type().limb();
+  Val X = resize(R[0], Limb);
+  return zext(X * resize(R[1], Limb), R.Result);
+}
+
+/// Whether the factors fit a limb each, and the type is two.
+template <unsigned (Val::*Size)() const> static bool widens(const Request &R) {
+  return R.type().numLimbs() == 2 &&
+         std::max((R[0].*Size)(), (R[1].*Size)()) <= R.type().limb().Bits;
+}
+
+static bool isSerialWidening(const Request &R) {
+  return widens<&Val::activeBits>(R) && !hasMultiplier(R.type());
+}
+
+static Val widenSerially(const Request &R) {
+  const Shape &S = R.type();
+  return S.B.callHelper(
+      "mul." + S.limb().Type.getName() + ".to." + S.Type.getName(),
+      {R[0][0], R[1][0]}, S,
+      [](ArrayRef<Val> X) { return multiplyWideSerially(X[0], X[1]); });
+}
+
+/// The limbs of \p V below those that only repeat its sign.
+static unsigned signedLimbs(Val V) {
+  return divideCeil(V.significantBits(), V.shape().limb().Bits);
+}
+
+static bool isShortSigned(Val V) {
+  const Shape &S = V.shape();
+  return S.K == Shape::Limbs && signedLimbs(V) < activeLimbs(V) &&
+         (S.numLimbs() > 2 || !hasFullProduct(S));
+}
+
+/// A negative factor of K limbs is the same limbs read as unsigned, less
+/// 2^(K limbs). So multiply by those, and take off the other factor shifted up.
+static Val multiplyByShortSigned(const Request &R) {
+  const Shape &S = R.type();
+  Val A = R[0], B = R[1], Zero = S.B.constant(S.limb(), 0);
+  if (!isShortSigned(B))
+    std::swap(A, B);
+  unsigned Kept = signedLimbs(B);
   A = pin(A);
-  SmallVector<Val, 8> Short(map_range(B.members().take_front(Limbs), pin));
+  SmallVector<Val, 8> Short(map_range(B.members().take_front(Kept), pin));
   Val Sign = signFill(Short.back());
-  Short.resize(S.numLimbs(), S.B.constant(S.limb(), 0));
+  Short.resize(S.numLimbs(), Zero);
   Val Product = A * S.B.compose(S, Short);
-  SmallVector<Val, 8> Excess(Limbs, S.B.constant(S.limb(), 0));
-  for (Val Limb : A.members().drop_back(Limbs))
+  SmallVector<Val, 8> Excess(Kept, Zero);
+  for (Val Limb : A.members().drop_back(Kept))
     Excess.push_back(Limb & Sign);
   return Product - S.B.compose(S, Excess);
 }
 
-Val lowering::multiply(Val A, Val B) {
-  const Shape &S = A.shape(), &Limb = S.limb();
-  Builder &Build = S.B;
-  unsigned N = S.numLimbs();
-  bool Hardware = hasMultiplier(S);
-  if (A.constant())
-    std::swap(A, B);
-  std::optional<APInt> C = B.constant();
-  if (C) {
-    if (std::optional<APInt> Also = A.constant())
-      return Build.constant(S, *Also * *C);
-    if (Val V = multiplyByConstant(A, *C))
-      return V;
-    if (Val V = callIntegerRoutine(Op::mul, {A, B}, /*Unasked=*/false))
-      return V;
-  }
-
-  if (N == 1) {
-    if (const Shape *Wide = findWiderRegister(Op::mul, S, S.Bits))
-      return promote(Op::mul, {A, B}, S, *Wide);
-    if (Build.has(Op::umul_lohi, S) || Build.has(Op::smul_lohi, S))
-      return emitBothHalves(pin(A), pin(B), !Build.has(Op::umul_lohi, S)).Low;
-  } else if (A.activeBits() + B.activeBits() <= Limb.Bits) {
-    Val X = resize(A, Limb);
-    return zext(X * resize(B, Limb), S);
-  } else if (A.isZero() || B.isZero()) {
-    return Build.constant(S, 0);
-  }
-  if (S.isVector() && (N == 1 || !Hardware))
-    return byLanes(Op::mul, {A, B}, S);
-  if (N == 1)
-    return Build.callHelper(
-        "mul." + S.Type.getName(), {A, B}, S,
-        [](ArrayRef<Val> X) { return multiplySerially(X[0], X[1]); });
-
-  if (N == 2 && std::max(A.activeBits(), B.activeBits()) <= Limb.Bits) {
-    if (!Hardware)
-      return Build.callHelper(
-          "mul." + Limb.Type.getName() + ".to." + S.Type.getName(),
-          {A[0], B[0]}, S,
-          [](ArrayRef<Val> X) { return multiplyWideSerially(X[0], X[1]); });
-  } else if (N == 2 && Hardware &&
-             std::max(A.significantBits(), B.significantBits()) <= Limb.Bits) {
-    Halves Product = multiplyWide(A[0], B[0], /*Signed=*/true);
-    return Build.compose(S, {Product.Low, Product.High});
-  }
-  if (Val V = multiplyByShortSigned(A, B))
-    return V;
-  if (Val V = multiplyByShortSigned(B, A))
-    return V;
-
-  uint64_t Products = countProducts(A, B);
-  bool Shared = !Hardware && !C && Products == N * (N + 1) / 2;
-  if (S.K != Shape::Memory && !Shared &&
-      Products <= std::max(maxInlineProducts(S), C ? N : 0))
-    return multiplyLimbs(A, B, /*Unroll=*/true);
-  if (S.isVector())
-    return byLanes(Op::mul, {A, B}, S);
-  if (N > MaxHelperLimbs)
-    return multiplyLimbs(A, B, /*Unroll=*/false);
-  return Build.callHelper("mul." + S.Type.getName(), {A, B}, S,
-                          [](ArrayRef<Val> X) {
-                            return multiplyLimbs(X[0], X[1], /*Unroll=*/true);
-                          });
+static Val inHelper(const Request &R, Val (*Body)(ArrayRef<Val>)) {
+  return R.builder().callHelper("mul." + R.Result.Type.getName(), R.Args,
+                                R.Result, Body);
 }
 
-Halves lowering::multiplyChecked(Val A, Val B, bool Signed) {
-  const Shape &S = A.shape();
-  if (S.K != Shape::Limbs || S.numLimbs() * S.limb().Bits != S.Bits ||
-      countProducts(A, B) > maxInlineProducts(S)) {
-    Halves Product = multiplyWide(A, B, Signed);
-    return {Product.Low, Signed ? ne(Product.High, signFill(Product.Low))
-                                : ne(Product.High, 0)};
-  }
-  Val Sign = A ^ B;
-  if (Signed) {
+static Val checkUpperHalf(const Request &R) {
+  auto [Low, High] = multiplyWide(R[0], R[1], R.isSigned());
+  Val Overflows = R.isSigned() ? ne(High, signFill(Low)) : ne(High, 0);
+  return R.builder().compose(R.Result, {Low, Overflows});
+}
+
+/// Limbs whose product would lie above the top are not multiplied: it overflows
+/// unless one of them is zero.
+static Val checkUpperLimbs(const Request &R) {
+  const Shape &S = R.type();
+  Val A = R[0], B = R[1], Sign = A ^ B;
+  if (R.isSigned()) {
     A = negateBySign(A, A);
     B = negateBySign(B, B);
   }
-  // Limbs whose product would lie above the top are not multiplied.
   Val Lost = S.B.constant(S.limb(), 0), Upper = Lost;
   for (unsigned I = 1, N = S.numLimbs(); I != N; ++I) {
     Upper = Upper | A[N - I];
     Lost = Lost | select(ne(B[I], 0), Upper, 0);
   }
   Val Magnitude = multiplyLimbs(A, B, /*Unroll=*/true, &Lost);
-  if (!Signed)
-    return {Magnitude, ne(Lost, 0)};
+  if (!R.isSigned())
+    return S.B.compose(R.Result, {Magnitude, ne(Lost, 0)});
   Val Product = negateBySign(Magnitude, Sign);
   Val WrongSign = slt(Product ^ Sign, 0);
   WrongSign = WrongSign & ne(Magnitude, 0);
-  return {Product, WrongSign | ne(Lost, 0)};
+  return S.B.compose(R.Result, {Product, WrongSign | ne(Lost, 0)});
+}
+
+/// What the operands alone decide.
+static void addShortcuts(Catalogue &C) {
+  auto Add = [&](StringRef Name, unsigned Forms) -> Expansion & {
+    return C.add(Name, Op::mul).on(Forms).first();
+  };
+  Add("zero", Limbs)
+      .when([](auto &R) { return R[0].isZero() || R[1].isZero(); })
+      .is([](auto &R) { return R.builder().constant(R.Result, 0); });
+  Add("constant last", Register | Limbs)
+      .when([](auto &R) { return R[0].constant().has_value(); })
+      .is([](auto &R) {
+        std::optional<APInt> A = R[0].constant(), B = R[1].constant();
+        return A && B ? R.builder().constant(R.Result, *A * *B) : R[1] * R[0];
+      });
+  Add("shift", Register | Limbs)
+      .byConstant()
+      .when([](auto &R) {
+        return R.constant().isPowerOf2() || R.constant().isNegatedPowerOf2();
+      })
+      .is(shiftAndAdd);
+  Add("in one limb", Limbs)
+      .when([](auto &R) {
+        return R[0].activeBits() + R[1].activeBits() <= R.type().limb().Bits;
+      })
+      .is(inOneLimb);
+  Add("signed full product", Limbs)
+      .when([](auto &R) {
+        return widens<&Val::significantBits>(R) &&
+               !widens<&Val::activeBits>(R) && hasMultiplier(R.type());
+      })
+      .is([](auto &R) {
+        auto [Low, High] = multiplyWide(R[0][0], R[1][0], /*Signed=*/true);
+        return R.builder().compose(R.Result, {Low, High});
+      });
+}
+
+void lowering::addMultiplications(Catalogue &C) {
+  addShortcuts(C);
+  auto Add = [&](StringRef Name, unsigned Forms) -> Expansion & {
+    return C.add(Name, Op::mul).on(Forms);
+  };
+  Add("shifts and adds", Register | Limbs)
+      .byConstant()
+      .when(hasFewDigits)
+      .is(shiftAndAdd);
+  Add("shifts and adds in a helper", Register | Limbs)
+      .byConstant()
+      .scalar()
+      .when([](auto &R) {
+        return !hasMultiplier(R.type()) && hasFewDigits(R) && suitsHelper(R);
+      })
+      .is(shiftAndAddInHelper);
+  Add("loop over the bits", Register)
+      .scalar()
+      .when([](auto &R) { return !hasMultiplier(R.type()) && suitsHelper(R); })
+      .is([](auto &R) {
+        return inHelper(
+            R, [](ArrayRef<Val> X) { return multiplySerially(X[0], X[1]); });
+      });
+  // A long multiplication would ask for this very product.
+  Add("loop over the bits", Limbs)
+      .scalar()
+      .when([](auto &R) { return isSerialWidening(R) && suitsHelper(R); })
+      .is(widenSerially);
+  Add("short signed factor", Limbs)
+      .when([](auto &R) { return isShortSigned(R[0]) || isShortSigned(R[1]); })
+      .is(multiplyByShortSigned);
+  Add("long multiplication", Limbs)
+      .when([](auto &R) { return !isSerialWidening(R) && canWriteOut(R); })
+      .is([](auto &R) { return multiplyLimbs(R[0], R[1], /*Unroll=*/true); });
+  Add("long multiplication in a helper", Limbs)
+      .scalar()
+      .when([](auto &R) {
+        // A call takes more instructions than three products.
+        return !isSerialWidening(R) && suitsHelper(R) &&
+               (countProducts(R) > 3 || !hasFullProduct(R.type()));
+      })
+      .is([](auto &R) {
+        return inHelper(R, [](ArrayRef<Val> X) {
+          return multiplyLimbs(X[0], X[1], /*Unroll=*/true);
+        });
+      });
+  Add("long multiplication in loops", Limbs)
+      .scalar()
+      .when([](auto &R) { return R.type().numLimbs() > MaxHelperLimbs; })
+      .is([](auto &R) { return multiplyLimbs(R[0], R[1], /*Unroll=*/false); });
+
+  OpList Checked{Op::smul_with_overflow, Op::umul_with_overflow};
+  C.add("check the upper limbs", Checked)
+      .on(Limbs)
+      .when(canWriteOut)
+      .pinsAll()
+      .is(checkUpperLimbs);
+  C.add("check the upper half", Checked).pinsAll().is(checkUpperHalf);
 }

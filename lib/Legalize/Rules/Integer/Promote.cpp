@@ -6,38 +6,58 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-/// The arithmetic inside a saturating or overflow-checked operation.
-static Op getArithmetic(Op O) {
-  switch (O) {
-  case Op::sadd_sat:
-  case Op::uadd_sat:
-  case Op::sadd_with_overflow:
-  case Op::uadd_with_overflow:
-    return Op::add;
-  case Op::ssub_sat:
-  case Op::usub_sat:
-  case Op::ssub_with_overflow:
-  case Op::usub_with_overflow:
-    return Op::sub;
-  default:
-    return Op::mul;
-  }
+const Shape *lowering::findWiderRegister(Op O, const Shape &S,
+                                         unsigned MinBits) {
+  const Shape *Best = nullptr;
+  for (VT R : S.B.T.getRegisterTypes())
+    if (R.isInteger() && R.getScalarSizeInBits() >= MinBits &&
+        R.changeElementType(S.Type.getScalarType()) == S.Type &&
+        S.B.Rules.allows(O, R) &&
+        (!Best || R.getScalarSizeInBits() < Best->Bits))
+      Best = &S.B.shape(R);
+  return Best;
 }
 
-static Extension chooseExtension(Op O, ArrayRef<Val> Args, const Shape &Wide) {
-  const Shape &S = Args[0].shape();
-  Extension Kind = getInfo(O).Extension;
+/// The register that a Promote rule names for \p R, or null.
+static const Shape *findPromoted(const Request &R) {
+  const Shape &S = R.type();
+  return S.isLeaf() && S.B.action(R.O, S) == Action::Promote
+             ? &S.B.shape(S.B.T.getPromotedType(R.O, S.Type))
+             : nullptr;
+}
+
+/// The wider lanes that \p R must be done in, or null.
+static const Shape *findRequired(const Request &R) {
+  const Shape &S = R.type(), *To = findPromoted(R);
+  if (S.isLeaf() && S.isCondition() && R.O != Op::select)
+    return &S.withBits(2);
+  return To && To->Type.isInteger() && *To == S.withBits(To->Bits) ? To
+                                                                   : nullptr;
+}
+
+static const Shape *findWider(const Request &R) {
+  const Shape &S = R.type();
+  if (!S.isLeaf())
+    return S.numLimbs() == 1 ? &S.limb()
+                             : &S.withBits(S.numLimbs() * S.limb().Bits);
+  const Shape *Required = findRequired(R);
+  return Required ? Required : findWiderRegister(R.O, S, S.Bits + 1);
+}
+
+static Extension chooseExtension(const Request &R, const Shape &Wide) {
+  const Shape &S = R.type();
+  Extension Kind = getInfo(R.O).Extension;
   // Garbage would keep a multiplying loop going.
-  if (O == Op::mul && !Args[1].constant() && !hasMultiplier(Wide))
+  if (R.O == Op::mul && !R[1].constant() && !hasMultiplier(Wide))
     return Extension::Zero;
   // Either extension keeps the unsigned order, so take the one that is there.
-  bool Orders = getInfo(O).Kind == OpKind::Compare || O == Op::umin ||
-                O == Op::umax || O == Op::ucmp;
+  bool Orders = getInfo(R.O).Kind == OpKind::Compare || R.O == Op::umin ||
+                R.O == Op::umax || R.O == Op::ucmp;
   if (!Orders || Kind != Extension::Zero || S.K != Shape::Limbs)
     return Kind;
   unsigned Bits = S.Bits - (S.numLimbs() - 1) * S.limb().Bits;
   auto All = [&](unsigned Facts::*Size) {
-    return all_of(Args, [&](Val V) {
+    return all_of(R.Args, [&](Val V) {
       return V.members().back()->Splat ||
              V.members().back()->Known.*Size <= Bits;
     });
@@ -46,99 +66,70 @@ static Extension chooseExtension(Op O, ArrayRef<Val> Args, const Shape &Wide) {
                                                           : Kind;
 }
 
-Val lowering::promote(Op O, ArrayRef<Val> Args, const Shape &Result,
-                      const Shape &Wide) {
-  const Shape &S = Args[0].shape();
-  Builder &B = S.B;
-  Extension Kind = chooseExtension(O, Args, Wide);
-  bool Signed = Kind == Extension::Sign;
-  unsigned Spare = Wide.Bits - S.Bits;
-  auto Widen = [&](unsigned I) { return resize(Args[I], Wide, Kind); };
-  auto AtTop = [&](unsigned I) { return resize(Args[I], Wide) << Spare; };
-  auto FromTop = [&](Val V) {
-    return resize(Signed ? ashr(V, Spare) : V >> Spare, S);
-  };
+Widened::Widened(const Request &R)
+    : Request(R), Wide(*findWider(R)), Kind(chooseExtension(R, Wide)),
+      SpareBits(Wide.Bits - R.type().Bits) {
+  assert(Wide.Bits > R.type().Bits && "promotion widens");
+}
 
-  switch (O) {
-  case Op::shl:
-  case Op::lshr:
-  case Op::ashr:
-    return resize(shift(O, Widen(0), Args[1]), S);
-  case Op::abs:
-    return resize(B.op(O, {Widen(0), B.constant(B.integer(1), 0)}), S);
-  case Op::ctlz:
-    return zext(zext(B.op(O, {Widen(0), Args[1]}), countShape(Wide)) -
-                    int64_t(Spare),
-                S);
-  case Op::cttz:
-    return resize(countZeros(O,
-                             Widen(0) | APInt::getOneBitSet(Wide.Bits, S.Bits),
-                             /*NonZero=*/true),
-                  S);
-  case Op::bswap:
-    if (Wide.Bits % 8)
-      return expand(O, Args, Result);
-    [[fallthrough]];
-  case Op::bitreverse:
-    return FromTop(B.op(O, {Widen(0)}));
-  case Op::fshl:
-  case Op::fshr: {
-    Val Amount = zext(binary(Op::urem, Args[2], int64_t(S.Bits)), Wide);
-    return resize(B.op(O, {Widen(0), AtTop(1),
-                           O == Op::fshl ? Amount : Amount + int64_t(Spare)}),
-                  S);
-  }
-  case Op::sadd_sat:
-  case Op::uadd_sat:
-  case Op::ssub_sat:
-  case Op::usub_sat: {
-    if (O == Op::usub_sat)
-      break;
-    if (B.can(O, Wide))
-      return FromTop(B.op(O, {AtTop(0), AtTop(1)}));
-    Val Exact = binary(getArithmetic(O), Widen(0), Widen(1));
-    APInt Most = APInt::getLowBitsSet(Wide.Bits, S.Bits - Signed);
-    if (!Signed)
-      return resize(binary(Op::umin, Exact, Most), S);
-    return resize(binary(Op::smax, binary(Op::smin, Exact, Most), ~Most), S);
-  }
-  case Op::sshl_sat:
-  case Op::ushl_sat:
-    return FromTop(B.op(O, {AtTop(0), zext(Args[1], Wide)}));
-  case Op::smul_fix_sat:
-  case Op::umul_fix_sat:
-  case Op::sdiv_fix_sat:
-  case Op::udiv_fix_sat:
-    return FromTop(B.op(O, {AtTop(0), Widen(1), Args[2]}));
-  case Op::smul_fix:
-  case Op::umul_fix:
-  case Op::sdiv_fix:
-  case Op::udiv_fix:
-    return resize(B.op(O, {Widen(0), Widen(1), Args[2]}), S);
-  case Op::smul_with_overflow:
-  case Op::umul_with_overflow:
-    if (Spare < S.Bits) {
-      Val Pair =
-          B.op(O, {AtTop(0), Widen(1)}, B.structOf({&Wide, &Wide.condition()}));
-      return B.compose(Result, {FromTop(Pair[0]), Pair[1]});
-    }
-    [[fallthrough]];
-  case Op::sadd_with_overflow:
-  case Op::uadd_with_overflow:
-  case Op::ssub_with_overflow:
-  case Op::usub_with_overflow: {
-    Val Exact = pin(binary(getArithmetic(O), Widen(0), Widen(1)));
-    Val Wrapped = resize(Exact, S);
-    return B.compose(Result, {Wrapped, ne(resize(Wrapped, Wide, Kind), Exact)});
-  }
-  case Op::scmp:
-  case Op::ucmp:
-    return B.op(O, {Widen(0), Widen(1)}, Result);
-  default:
-    if (getInfo(O).Kind == OpKind::Compare)
-      return compare(O, Widen(0), Widen(1));
-  }
-  if (Args.size() == 1)
-    return resize(B.op(O, {Widen(0)}), S);
-  return resize(B.op(O, {Widen(0), Widen(1)}), S);
+void lowering::addWidened(Catalogue &C, const OpList &Ops,
+                          Expansion::Tier WithSpareBits, Expansion::Code Body) {
+  StringRef Name = "in a wider integer";
+  C.add(Name, Ops)
+      .on(Bit | Register)
+      .first()
+      .when([](auto &R) { return findRequired(R) != nullptr; })
+      .is(Body);
+  C.add(Name, Ops)
+      .on(Register)
+      .when([](auto &R) { return !findRequired(R) && findWider(R); })
+      .is(Body);
+  Expansion &Filled = C.add(Name, Ops).on(Spare);
+  Filled.Rank = WithSpareBits;
+  Filled.is(Body);
+}
+
+/// For operations whose low bits are right once their operands are extended.
+static Val extendOperands(const Request &R) {
+  Widened W(R);
+  SmallVector<Val, 2> Args{W.extended(0)};
+  if (R.Args.size() == 2)
+    Args.push_back(W.extended(1));
+  if (getInfo(R.O).Kind == OpKind::Compare)
+    return compare(R.O, Args[0], Args[1]);
+  return getInfo(R.O).KeyOperand == 0 ? R.builder().op(R.O, Args, R.Result)
+                                      : W.narrow(W.again(Args));
+}
+
+/// Logic can be done in other lanes, if no poison spreads from lane to lane.
+static Val inOtherLanes(const Request &R) {
+  const Shape &To = *findPromoted(R);
+  Val A = bitcast(freeze(R[0]), To);
+  return bitcast(binary(R.O, A, bitcast(freeze(R[1]), To)), R.Result);
+}
+
+void lowering::addPromotions(Catalogue &C) {
+  OpList Plain{Op::add,  Op::sub,  Op::mul,  Op::udiv, Op::sdiv,  Op::urem,
+               Op::srem, Op::and_, Op::or_,  Op::xor_, Op::smin,  Op::smax,
+               Op::umin, Op::umax, Op::scmp, Op::ucmp, Op::ctpop, Op::usub_sat};
+  append_range(Plain, getVariants(Op::icmp));
+  addWidened(C, Plain, Expansion::First, extendOperands);
+  addWidened(C, Op::clmul, Expansion::Priced, extendOperands);
+  addWidened(C, {Op::shl, Op::lshr, Op::ashr}, Expansion::First, [](auto &R) {
+    Widened W(R);
+    return W.narrow(shift(R.O, W.extended(0), R[1]));
+  });
+  addWidened(C, Op::select, Expansion::First, [](auto &R) {
+    Widened W(R);
+    Val IfTrue = W.extended(1);
+    return W.narrow(select(R[0], IfTrue, W.extended(2)));
+  });
+  C.add("in other lanes", {Op::and_, Op::or_, Op::xor_})
+      .on(Register)
+      .first()
+      .when([](auto &R) {
+        const Shape *To = findPromoted(R);
+        return To && To->Type.bitsEq(R.Result.Type);
+      })
+      .is(inOtherLanes);
 }

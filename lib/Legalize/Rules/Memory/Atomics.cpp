@@ -229,7 +229,7 @@ private:
 };
 
 /// The instruction to be lowered.
-struct Request {
+struct Atomic {
   Instruction &I;
   Op O;
   /// The type that it names.
@@ -272,7 +272,7 @@ static Val reinterpret(Val V, const Shape &To) {
 }
 
 /// What memory holds after the request, if it held \p Bits.
-Val Request::next(Val Bits) const {
+Val Atomic::next(Val Bits) const {
   Val Old = reinterpret(Bits, Type), V = pin(Operand);
   auto Compute = [&] {
     switch (O) {
@@ -308,13 +308,13 @@ Val Request::next(Val Bits) const {
   return reinterpret(Compute(), Bits.shape());
 }
 
-Val Request::pair(Val Seen, Val Wrote) const {
+Val Atomic::pair(Val Seen, Val Wrote) const {
   Builder &B = Type.B;
   return B.compose(B.shape(I.getType()), {reinterpret(Seen, Type), Wrote});
 }
 
 /// Lowers the request on an atom of its own size, which has it or cmpxchg.
-Val Request::on(const Atom &A) const {
+Val Atomic::on(const Atom &A) const {
   if (O == Op::cmpxchg) {
     Outcome Try =
         A.exchange(reinterpret(Expected, A.S), reinterpret(Operand, A.S), Order,
@@ -339,7 +339,7 @@ Val Request::on(const Atom &A) const {
 }
 
 /// Lowers the request on a field of a word, and leaves the rest as it is.
-Val Request::within(const Atom &Word, const WordField &Field) const {
+Val Atomic::within(const Atom &Word, const WordField &Field) const {
   Builder &B = Type.B;
   const Shape &Bits = integerOf(Type);
   Val Whole;
@@ -360,7 +360,7 @@ Val Request::within(const Atom &Word, const WordField &Field) const {
     return pair(Field.extract(Whole, Bits), Wrote);
   }
   if (O == Op::load) {
-    Whole = Request{I, O, Word.S, {}, {}, Order}.on(Word);
+    Whole = Atomic{I, O, Word.S, {}, {}, Order}.on(Word);
   } else if (isBitwise() && Word.has(O)) {
     Val Neutral = B.constant(Word.S, O == Op::atomicrmw_and ? -1 : 0);
     Whole = Word.access(O, Field.replace(Neutral, Operand), Order);
@@ -382,8 +382,8 @@ void lowering::updateWord(const Shape &Word, const Access &A,
     store(Update(freeze(load(Word, A))), A);
 }
 
-static Request makeRequest(Instruction &I, ArrayRef<Val> Operands,
-                           const Shape &Result) {
+static Atomic makeRequest(Instruction &I, ArrayRef<Val> Operands,
+                          const Shape &Result) {
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return {I, Op::load, Result, {}, {}, Load->getOrdering()};
   if (auto *Store = dyn_cast<StoreInst>(&I))
@@ -424,7 +424,7 @@ void lowering::emitFence(Builder &B, AtomicOrdering Order,
 
 /// One aligned load is atomic on any machine, and unlike a cmpxchg it works on
 /// memory that cannot be written. Returns null if it would take several.
-static Val loadPlainly(const Request &R, Access Place) {
+static Val loadPlainly(const Atomic &R, Access Place) {
   Builder &B = R.Type.B;
   const Shape &Bits = integerOf(R.Type);
   const Shape &S =
@@ -446,7 +446,7 @@ static Val loadPlainly(const Request &R, Access Place) {
 Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
                           const Shape &Result) {
   Builder &B = Result.B;
-  Request R = makeRequest(I, Operands, Result);
+  Atomic R = makeRequest(I, Operands, Result);
   Access Place(Operands[R.O == Op::store], getAlignment(I));
   Place.Volatile = I.isVolatile();
   Place.Origin = &I;

@@ -85,19 +85,6 @@ using PartLists = SmallVector<SmallVector<Val, 8>, 2>;
 
 } // namespace
 
-static bool isCut(const Shape &S) {
-  const Shape &Held = S.held();
-  return S.isVector() && (Held.K == Shape::Sliced || Held.K == Shape::Memory);
-}
-
-bool lowering::needsSlicing(ArrayRef<Val> Args, const Shape &Result) {
-  if (Result.K == Shape::Aggregate
-          ? any_of(Result.Members, [](Shape::Member M) { return isCut(*M.S); })
-          : isCut(Result))
-    return true;
-  return any_of(Args, [](Val V) { return isCut(V.shape()); });
-}
-
 /// The lanes of \p S that are not the padding of an enclosing operation.
 static unsigned usedLanes(const Shape &S) {
   return S.B.Padded.Lanes == S.Lanes ? S.B.Padded.Used : S.Lanes;
@@ -166,28 +153,37 @@ Val lowering::byLanes(ArrayRef<Val> Args, const Shape &Result, LaneFn Lane) {
 }
 
 Val lowering::byLanes(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  return byLanes(Args, Result, [O](ArrayRef<Val> Lane, const Shape &S) {
-    return S.B.op(O, Lane, S);
-  });
+  return byLanes({O, Args, Result, Result.B.FMF});
 }
 
-Val lowering::inProportion(Op O, ArrayRef<Val> Args, const Shape &Result,
-                           function_ref<Val()> Expand) {
-  Builder &B = Result.B;
+/// Performs \p R on a part of its lanes.
+static auto onPart(const Request &R) {
+  return
+      [&](ArrayRef<Val> Part, const Shape &S) { return R.step(R.O, Part, S); };
+}
+
+Val lowering::byLanes(const Request &R) {
+  return byLanes(R.Args, R.Result, onPart(R));
+}
+
+Val lowering::loopOverLanes(const Request &R) {
+  return inLoop(Participants(R.Args, R.Result), onPart(R), 1);
+}
+
+Val lowering::inProportion(const Request &R, Expansion::Code Expand) {
+  Builder &B = R.builder();
   if (B.isAttempting())
-    return B.overspends() ? B.poison(Result) : Expand();
-  Participants P(Args, Result);
+    return Expand(R);
+  Participants P(R.Args, R.Result);
   if (P.anyInMemory())
-    return Expand();
+    return Expand(R);
   unsigned Lanes = usedLanes(*P.All[0]);
-  if (Val V = B.attempt(MaxStepsByLanes * Lanes, Expand))
-    return V;
-  if (Val V = B.attempt(Lanes, [&] { return byLanes(O, Args, Result); }))
+  Val V;
+  if (B.attempt(MaxStepsByLanes * Lanes, [&] { V = Expand(R); }) ||
+      B.attempt(Lanes, [&] { V = byLanes(R); }))
     return V;
   unsigned Step = P.chunkLanes();
-  return inLoop(
-      P, [&](ArrayRef<Val> Part, const Shape &S) { return B.op(O, Part, S); },
-      2 * Step <= Lanes ? Step : 1);
+  return inLoop(P, onPart(R), 2 * Step <= Lanes ? Step : 1);
 }
 
 static bool areCutAlike(const Shape &A, const Shape &B) {

@@ -187,88 +187,118 @@ static Val dependenceMask(ArrayRef<Val> Args, bool Reads, const Shape &Result) {
                     select(slt(Distance, 1), B.constant(Address, -1), Safe));
 }
 
-Val lowering::vectorOp(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Builder &B = Result.B;
-  auto Immediate = [&](unsigned I) {
-    return Args[I].constant()->getSExtValue();
-  };
-  auto Lanes = [&] { return B.count(Args[0].shape()).value(B); };
-  if (O == Op::vector_reverse || O == Op::vector_splice_left ||
-      O == Op::vector_splice_right)
-    if (Val V = tryOnRegisters(O, Args, Result))
-      return V;
+static int64_t immediate(Val V) { return V.constant()->getSExtValue(); }
 
-  switch (O) {
-  case Op::extractelement:
-    return extractElement(Args[0], Args[1]);
-  case Op::insertelement:
-    return insertElement(Args[0], Args[1], Args[2]);
-  case Op::stepvector:
-    return stepVector(Result);
-  case Op::vector_extract:
-    return extractSubvector(Args[0], Immediate(1), Result);
-  case Op::vector_insert:
-    return insertSubvector(Args[0], Args[1],
-                           B.count(Args[1].shape(), Immediate(2)));
-  case Op::vector_reverse:
-    return permute(Result, Args, [&](Val I) { return Lanes() - 1 - I; });
-  case Op::vector_splice_left:
-    return permute(Result, Args.take_front(2),
-                   [&](Val I) { return I + Immediate(2); });
-  case Op::vector_splice_right:
-    return permute(Result, Args.take_front(2),
-                   [&](Val I) { return I + Lanes() - Immediate(2); });
-  case Op::get_active_lane_mask:
-    return firstLanes(Result, binary(Op::usub_sat, Args[1], Args[0]));
-  case Op::vector_compress:
-    return compress(Args[0], Args[1], Args[2]);
-  case Op::vector_match:
-    return matchAny(pin(Args[0]), Args[1], Args[2]);
-  case Op::cttz_elts:
-    return countTrailingZeroLanes(Args[0], Lanes(), Result);
-  case Op::vector_extract_last_active:
-    return lastActive(Args[0], Args[1], Args[2]);
-  case Op::get_vector_length: {
-    const Shape &Wide = B.integer(std::max(Args[0].bits(), Result.Bits));
-    Val Most = Args[2].constant()->isOne() ? B.vscale(Wide) * Immediate(1)
-                                           : B.constant(Wide, Immediate(1));
-    return resize(binary(Op::umin, zext(Args[0], Wide), Most), Result);
-  }
-  case Op::partial_reduce_add:
-  case Op::partial_reduce_fadd: {
-    Val Sum = Args[0];
-    for (unsigned First = 0; First != Args[1].shape().Lanes;
-         First += Result.Lanes)
-      Sum = binary(getInfo(O).Base, Sum,
-                   subvector(Args[1], First, Result.Lanes, Result));
-    return Sum;
-  }
-  case Op::loop_dependence_raw_mask:
-  case Op::loop_dependence_war_mask:
-    return dependenceMask(Args, O == Op::loop_dependence_raw_mask, Result);
-  case Op::matrix_transpose:
-    return permute(Result, Args[0], [&](Val I) {
-      Val Row = binary(Op::udiv, I, Immediate(2));
-      return (I - Row * Immediate(2)) * Immediate(1) + Row;
-    });
-  case Op::matrix_multiply:
-    return multiplyMatrices(Args, Result);
-  default:
-    break;
-  }
+static Val lanesOf(Val V) {
+  return V.builder().count(V.shape()).value(V.builder());
+}
 
-  // What is left are the interleaves, which take one vector for each step, and
-  // their inverses, which give one.
-  if (Result.K != Shape::Aggregate)
-    return permute(Result, Args, [&](Val I) {
-      Val Lane = binary(Op::udiv, I, int64_t(Args.size()));
-      Val Which = I - Lane * int64_t(Args.size());
-      return Which * Lanes() + Lane;
-    });
+static Val splice(const Request &R) {
+  return permute(R.Result, R.Args.take_front(2), [&](Val I) {
+    return R.O == Op::vector_splice_left ? I + immediate(R[2])
+                                         : I + lanesOf(R[0]) - immediate(R[2]);
+  });
+}
+
+static Val getVectorLength(const Request &R) {
+  Builder &B = R.builder();
+  const Shape &Wide = B.integer(std::max(R[0].bits(), R.Result.Bits));
+  Val Most = R.constant().isOne() ? B.vscale(Wide) * immediate(R[1])
+                                  : B.constant(Wide, immediate(R[1]));
+  return resize(binary(Op::umin, zext(R[0], Wide), Most), R.Result);
+}
+
+static Val addUpParts(const Request &R) {
+  Val Sum = R[0];
+  unsigned Lanes = R.Result.Lanes;
+  for (unsigned First = 0; First != R[1].shape().Lanes; First += Lanes)
+    Sum =
+        binary(getInfo(R.O).Base, Sum, subvector(R[1], First, Lanes, R.Result));
+  return Sum;
+}
+
+static Val transpose(const Request &R) {
+  return permute(R.Result, R[0], [&](Val I) {
+    Val Row = binary(Op::udiv, I, immediate(R[2]));
+    return (I - Row * immediate(R[2])) * immediate(R[1]) + Row;
+  });
+}
+
+static Val interleave(const Request &R) {
+  int64_t Step = R.Args.size();
+  return permute(R.Result, R.Args, [&](Val I) {
+    Val Lane = binary(Op::udiv, I, Step);
+    Val Which = I - Lane * Step;
+    return Which * lanesOf(R[0]) + Lane;
+  });
+}
+
+static Val deinterleave(const Request &R) {
   SmallVector<Val, 8> Parts;
-  int64_t Step = Result.Members.size();
+  int64_t Step = R.Result.Members.size();
   for (int64_t Which = 0; Which != Step; ++Which)
-    Parts.push_back(permute(Result.member(0), Args,
+    Parts.push_back(permute(R.Result.member(0), R.Args,
                             [&](Val I) { return I * Step + Which; }));
-  return B.compose(Result, Parts);
+  return R.builder().compose(R.Result, Parts);
+}
+
+void lowering::addPermutations(Catalogue &C) {
+  auto Add = [&](StringRef Name, const OpList &Ops, Expansion::Code Body) {
+    C.add(Name, Ops).on(AnyForm).first().is(Body);
+  };
+  OpList Splices{Op::vector_splice_left, Op::vector_splice_right};
+  Add("in wider lanes", {Op::vector_reverse, Splices[0], Splices[1]},
+      [](auto &R) { return tryOnRegisters(R.O, R.Args, R.Result); });
+  Add("permute", Splices, splice);
+  Add("permute", Op::vector_reverse, [](auto &R) {
+    return permute(R.Result, R.Args,
+                   [&](Val I) { return lanesOf(R[0]) - 1 - I; });
+  });
+  Add("permute", Op::matrix_transpose, transpose);
+  Add("permute", OpList::where([](Op O) {
+        return getInfo(O).ISDName == "VECTOR_INTERLEAVE";
+      }),
+      interleave);
+  Add("permute", OpList::where([](Op O) {
+        return getInfo(O).ISDName == "VECTOR_DEINTERLEAVE";
+      }),
+      deinterleave);
+  Add("read the lane", Op::extractelement,
+      [](auto &R) { return extractElement(R[0], R[1]); });
+  Add("write the lane", Op::insertelement,
+      [](auto &R) { return insertElement(R[0], R[1], R[2]); });
+  Add("read the lanes", Op::vector_extract, [](auto &R) {
+    return extractSubvector(R[0], immediate(R[1]), R.Result);
+  });
+  Add("write the lanes", Op::vector_insert, [](auto &R) {
+    return insertSubvector(R[0], R[1],
+                           R.builder().count(R[1].shape(), immediate(R[2])));
+  });
+  Add("the table's vscale", Op::vscale,
+      [](auto &R) { return R.builder().vscale(R.Result); });
+  Add("number the lanes", Op::stepvector,
+      [](auto &R) { return stepVector(R.Result); });
+  Add("compare lane numbers", Op::get_active_lane_mask, [](auto &R) {
+    return firstLanes(R.Result, binary(Op::usub_sat, R[1], R[0]));
+  });
+  Add("compare lane numbers",
+      {Op::loop_dependence_raw_mask, Op::loop_dependence_war_mask},
+      [](auto &R) {
+        return dependenceMask(R.Args, R.O == Op::loop_dependence_raw_mask,
+                              R.Result);
+      });
+  Add("pack through memory", Op::vector_compress,
+      [](auto &R) { return compress(R[0], R[1], R[2]); });
+  Add("compare with each needle", Op::vector_match,
+      [](auto &R) { return matchAny(pin(R[0]), R[1], R[2]); });
+  Add("find the first lane", Op::cttz_elts, [](auto &R) {
+    return countTrailingZeroLanes(R[0], lanesOf(R[0]), R.Result);
+  });
+  Add("find the last lane", Op::vector_extract_last_active,
+      [](auto &R) { return lastActive(R[0], R[1], R[2]); });
+  Add("the smaller count", Op::get_vector_length, getVectorLength);
+  Add("add up the parts", {Op::partial_reduce_add, Op::partial_reduce_fadd},
+      addUpParts);
+  Add("sum of columns", Op::matrix_multiply,
+      [](auto &R) { return multiplyMatrices(R.Args, R.Result); });
 }

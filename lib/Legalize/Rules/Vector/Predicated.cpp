@@ -107,7 +107,7 @@ Val lowering::lowerPredicated(Op O, CallBase &Instr, ArrayRef<Val> Operands,
   }
   if (auto *Compare = dyn_cast<VPCmpIntrinsic>(&Call))
     return compare(getOp(Compare->getPredicate()), Args[0], Args[1]);
-  if (Info.Padding == Neutral::One && Info.Kind == OpKind::Integer)
+  if (Info.divides())
     Args[1] = select(freeze(Active(Mask)), Args[1], 1);
   return B.op(Base, Args, Result);
 }

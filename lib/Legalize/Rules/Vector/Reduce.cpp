@@ -128,9 +128,9 @@ Val lowering::reduce(Op O, ArrayRef<Val> Args, const Shape &Result) {
   if (B.isAttempting())
     return BySlices();
   // Combining slices takes each of their lanes once, if it goes by lanes.
-  if (Val Sum = B.attempt(S.Lanes, BySlices))
-    return Sum;
-  if (Val Sum = B.attempt(0, [&] { return InOrder(/*Unroll=*/true); }))
+  Val Sum;
+  if (B.attempt(S.Lanes, [&] { Sum = BySlices(); }) ||
+      B.attempt(0, [&] { Sum = InOrder(/*Unroll=*/true); }))
     return Sum;
   return InOrder(/*Unroll=*/false);
 }

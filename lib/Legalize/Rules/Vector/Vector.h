@@ -9,13 +9,12 @@
 #define MVTKIT_LIB_LEGALIZE_VECTOR_VECTOR_H
 
 #include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Select/Expansion.h"
 
 namespace mvtkit::lowering {
 
 using LaneFn = llvm::function_ref<Val(llvm::ArrayRef<Val>, const Shape &)>;
 
-/// Whether some vector among these is Sliced or in Memory.
-bool needsSlicing(llvm::ArrayRef<Val> Args, const Shape &Result);
 /// Applies \p Slice to corresponding whole slices of the vectors among \p Args
 /// and \p Result, which may be a struct of vectors. Scalar operands are passed
 /// on. Where the types lie in registers of different lane counts, \p Uneven
@@ -27,11 +26,13 @@ Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
 /// Applies \p Lane to one lane at a time.
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
-/// Returns what \p Expand makes of the lane-wise \p O, unless that is long or
+Val byLanes(const Request &R);
+/// Likewise, but never written out.
+Val loopOverLanes(const Request &R);
+/// Returns what \p Expand makes of the lane-wise \p R, unless that is long or
 /// takes the vectors apart again and again. Then it goes by lanes once, or in a
 /// loop.
-Val inProportion(Op O, llvm::ArrayRef<Val> Args, const Shape &Result,
-                 llvm::function_ref<Val()> Expand);
+Val inProportion(const Request &R, Expansion::Code Expand);
 /// Whether \p O on \p S falls under the table's MaxInlineLanes.
 bool callsForEachLane(Op O, const Shape &S);
 /// Like byLanes(), but through one helper function.
@@ -110,9 +111,9 @@ Val permute(const Shape &Result, llvm::ArrayRef<Val> Sources,
 /// The number of the first lane that is not zero, or else the index \p Limit.
 Val countTrailingZeroLanes(Val V, Val Limit, const Shape &Result);
 
-/// Lowers an operation that moves lanes about or makes them up. The position in
+/// The operations that move lanes about or make them up. The position in
 /// vector.insert and vector.extract is an immediate.
-Val vectorOp(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+void addPermutations(Catalogue &C);
 /// \p Args are as in IR: a start value comes first for fadd and fmul.
 Val reduce(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 /// The size of a lane in memory.

@@ -201,8 +201,10 @@ static void storeChunks(Val V, const Access &A, ArrayRef<Chunk> Chunks) {
 /// volatile access keeps its widths.
 static Val unlessLong(const Access &A, function_ref<Val()> Unrolled) {
   Builder &B = A.Base.builder();
-  return A.Volatile || B.isAttempting() ? Unrolled()
-                                        : B.attempt(UINT_MAX, Unrolled);
+  if (A.Volatile || B.isAttempting())
+    return Unrolled();
+  Val V;
+  return B.attempt(UINT_MAX, [&] { V = Unrolled(); }) ? V : Val();
 }
 
 Val lowering::loadVector(const Shape &S, const Access &A) {

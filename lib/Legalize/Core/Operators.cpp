@@ -1,0 +1,77 @@
+//===- Operators.cpp - Operations on handles ------------------------------===//
+
+#include "Legalize/Core/Request.h"
+#include "Legalize/Driver/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+Val Builder::op(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  // An i1 has only one divisor, and it is no safe padding, being -1.
+  if (Result.isCondition() && Instruction::isIntDivRem(getInfo(O).Opcode))
+    return O == Op::udiv || O == Op::sdiv ? Args[0] : constant(Result, 0);
+  if (all_of(Args, [](Val V) { return V.isLeaf(); }) && Result.isLeaf())
+    if (Val Folded = fold(O, Args, Result))
+      return Folded;
+  if (isNative(O, Args, Result))
+    return emit(O, Args, Result);
+  if (Failed || overspends())
+    return poison(Result);
+  Val V = Owner.expand({O, Args, Result, FMF});
+  assert(V && V.shape() == Result && "an expansion gives the type asked for");
+  return V;
+}
+
+Val Request::step(Op Step, ArrayRef<Val> Operands, const Shape &To) const {
+  SaveAndRestore WithFlags(builder().FMF, Flags);
+  return builder().op(Step, Operands, To);
+}
+
+static bool isCut(const Shape &S) {
+  const Shape &Held = S.held();
+  return S.isVector() && (Held.K == Shape::Sliced || Held.K == Shape::Memory);
+}
+
+bool lowering::needsSlicing(ArrayRef<Val> Args, const Shape &Result) {
+  if (Result.K == Shape::Aggregate
+          ? any_of(Result.Members, [](Shape::Member M) { return isCut(*M.S); })
+          : isCut(Result))
+    return true;
+  return any_of(Args, [](Val V) { return isCut(V.shape()); });
+}
+
+Val lowering::binary(Op O, Val A, Operand B) {
+  return A.builder().op(O, {A, B.as(A.shape())});
+}
+
+Val lowering::operator-(Val A) {
+  return A.builder().constant(A.shape(), 0) - A;
+}
+
+Val lowering::shift(Op O, Val A, Val Amount) {
+  // Scalars of many limbs need only the low limb of the amount.
+  const Shape &S = A.shape();
+  if (S.isVector() || S.numLimbs() == 1)
+    Amount = zext(Amount, S);
+  return S.B.op(O, {A, Amount});
+}
+
+Val lowering::shift(Op O, Val A, unsigned Amount) {
+  const Shape &S = A.shape();
+  if (Amount >= S.Bits && O != Op::ashr)
+    return S.B.constant(S, 0);
+  Amount = std::min(Amount, S.Bits - 1);
+  return Amount ? binary(O, A, int64_t(Amount)) : A;
+}
+
+Val lowering::compare(Op Predicate, Val A, Operand B) {
+  return A.builder().op(Predicate, {A, B.as(A.shape())}, A.shape().condition());
+}
+
+Val lowering::select(Val Condition, Val IfTrue, Operand IfFalse) {
+  return IfTrue.builder().op(Op::select,
+                             {Condition, IfTrue, IfFalse.as(IfTrue.shape())},
+                             IfTrue.shape());
+}

@@ -1,0 +1,160 @@
+//===- WideProduct.cpp - Both halves of a product -------------------------===//
+
+#include "Legalize/Rules/Integer/Integer.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+bool lowering::hasFullProduct(const Shape &S) {
+  return S.B.has(Op::umul_lohi, S.limb()) || S.B.has(Op::smul_lohi, S.limb());
+}
+
+bool lowering::hasMultiplier(const Shape &S) {
+  const Shape &Limb = S.limb();
+  return S.B.can(Op::mul, Limb) || hasFullProduct(S) ||
+         findWiderRegister(Op::mul, Limb, Limb.Bits);
+}
+
+Halves lowering::multiplyWide(Val A, Val B, bool Signed) {
+  Val Pair = A.builder().op(Signed ? Op::smul_lohi : Op::umul_lohi, {A, B},
+                            A.shape().twice());
+  return {Pair[0], Pair[1]};
+}
+
+static Val join(const Request &R, Halves Product) {
+  return R.builder().compose(R.Result, {Product.Low, Product.High});
+}
+
+/// Emits extend, mul, lshr, trunc: the form in which backends find the multiply
+/// that gives both halves.
+static Halves emitBothHalves(Val A, Val B, bool Signed) {
+  const Shape &S = A.shape();
+  Builder &Build = S.B;
+  Type *Wide = S.IR->getWithNewBitWidth(2 * S.Bits);
+  auto Extend = [&](Val V) -> Value * {
+    if (V->Splat)
+      return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
+                                           : V->Splat->zext(2 * S.Bits));
+    return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
+  };
+  Value *X = Extend(A), *Y = Extend(B);
+  Value *Product = Build.insert(BinaryOperator::CreateMul(X, Y));
+  auto Half = [&](Value *V) {
+    Val Result = Build.leaf(S, Build.insert(new TruncInst(V, S.IR)));
+    Result->Pinned = true;
+    return Result;
+  };
+  Val Low = Half(Product);
+  return {Low, Half(Build.insert(BinaryOperator::CreateLShr(
+                   Product, ConstantInt::get(Wide, S.Bits))))};
+}
+
+/// The high half of an unsigned product, by long multiplication on digits so
+/// small that the product of two, plus two more, fits the register.
+static Val multiplyDigits(Val A, Val B) {
+  const Shape &S = A.shape();
+  unsigned Width = S.Bits / 2, N = divideCeil(S.Bits, Width);
+  APInt Mask = APInt::getLowBitsSet(S.Bits, Width);
+  SmallVector<Val, 3> X, Y;
+  for (unsigned I = 0; I != N; ++I) {
+    X.push_back(A >> I * Width & Mask);
+    Y.push_back(B >> I * Width & Mask);
+  }
+  Val Zero = S.B.constant(S, 0), High = Zero;
+  SmallVector<Val, 6> Sum(2 * N, Zero);
+  for (unsigned I = 0; I != N; ++I) {
+    Val Carry = Zero;
+    for (unsigned J = 0; J != N; ++J) {
+      Val Column = X[J] * Y[I] + Sum[I + J] + Carry;
+      bool Last = I + J == 2 * N - 2;
+      Sum[I + J] = Last ? Column : Column & Mask;
+      Carry = Last ? Zero : Column >> Width;
+    }
+    Sum[I + N] = Carry;
+  }
+  for (unsigned I = 0, Place = 0; I != 2 * N; ++I, Place += Width)
+    High = High | (Place >= S.Bits ? Sum[I] << (Place - S.Bits)
+                                   : Sum[I] >> (S.Bits - Place));
+  return High;
+}
+
+static bool fitsLowHalf(const Request &R) {
+  Val A = R[0], B = R[1];
+  return R.isSigned() ? A.significantBits() + B.significantBits() <= A.bits()
+                      : A.isZero() || B.isZero() ||
+                            A.activeBits() + B.activeBits() <= A.bits();
+}
+
+static Val extendLowHalf(const Request &R) {
+  Val Low = pin(R[0] * R[1]);
+  return join(R, {Low, R.isSigned() ? signFill(Low)
+                                    : R.builder().constant(R.type(), 0)});
+}
+
+/// Read as unsigned, a negative factor adds the other to the high half.
+static Val excess(const Request &R) {
+  Val First = signFill(R[0]) & R[1];
+  return First + (signFill(R[1]) & R[0]);
+}
+
+static Val correctSigns(const Request &R) {
+  auto [Low, High] = emitBothHalves(R[0], R[1], !R.isSigned());
+  return join(R,
+              {Low, binary(R.isSigned() ? Op::sub : Op::add, High, excess(R))});
+}
+
+static Val byDigits(const Request &R) {
+  Val High = multiplyDigits(R[0], R[1]);
+  return join(R, {R[0] * R[1], R.isSigned() ? High - excess(R) : High});
+}
+
+/// Whether a product of twice the width is not built from this one.
+static bool canDouble(const Request &R) {
+  const Shape &S = R.type();
+  return !S.isLeaf() || S.isCondition() ||
+         findWiderRegister(Op::mul, S, 2 * S.Bits) ||
+         !(S.isVector() || hasFullProduct(S) || R.can(Op::mul));
+}
+
+static Val inTwiceTheWidth(const Request &R) {
+  const Shape &S = R.type(), &Wide = S.withBits(2 * S.Bits);
+  Extension Kind = getInfo(R.O).Extension;
+  Val X = resize(R[0], Wide, Kind);
+  Val Product = pin(X * resize(R[1], Wide, Kind));
+  return join(R, {resize(Product, S), resize(Product >> S.Bits, S)});
+}
+
+void lowering::addWideProducts(Catalogue &C) {
+  auto Add = [&](StringRef Name, unsigned Forms) -> Expansion & {
+    return C.add(Name, {Op::umul_lohi, Op::smul_lohi}).on(Forms);
+  };
+  C.add("low half of a full product", Op::mul)
+      .on(Register)
+      .when([](auto &R) { return hasFullProduct(R.type()); })
+      .pinsAll()
+      .is([](auto &R) {
+        return emitBothHalves(R[0], R[1], !R.has(Op::umul_lohi)).Low;
+      });
+  Add("narrow factors", Integer | Bit)
+      .first()
+      .when(fitsLowHalf)
+      .is(extendLowHalf);
+  Add("the instruction", Register)
+      .first()
+      .when([](auto &R) { return R.has(R.O); })
+      .pinsAll()
+      .is([](auto &R) {
+        return join(R, emitBothHalves(R[0], R[1], R.isSigned()));
+      });
+  Add("in twice the width", Integer | Bit).when(canDouble).is(inTwiceTheWidth);
+  Add("correct for the signs", Register)
+      .when([](auto &R) { return hasFullProduct(R.type()); })
+      .pinsAll()
+      .is(correctSigns);
+  Add("digits of half the width", Register)
+      .needs(Op::mul)
+      .pinsAll()
+      .is(byDigits);
+}

@@ -1,0 +1,36 @@
+//===- Expansion.cpp - The ways to build an operation, as records ---------===//
+
+#include "Legalize/Select/Expansion.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+OpList OpList::where(bool (*Suits)(Op)) {
+  return OpList(make_filter_range(allOps(), Suits));
+}
+
+Expansion &Catalogue::add(StringRef Name, const OpList &Ops) {
+  Expansion &E = Records.emplace_back();
+  E.Name = Name;
+  for (Op O : Ops)
+    ByOp[unsigned(O)].push_back(&E);
+  return E;
+}
+
+bool Expansion::applies(const Request &R, unsigned ItsForm) const {
+  return (Forms & ItsForm) && !(ForScalars && R.type().isVector()) &&
+         all_of(Needs, [&](Op O) { return R.can(O); }) &&
+         (!ForConstants || R.Args.back().constant()) && (!When || When(R));
+}
+
+Val Expansion::perform(const Request &R) const {
+  assert(Body && "a record ends in is()");
+  if (!UsedTwice)
+    return Body(R);
+  SmallVector<Val, 3> Args(R.Args);
+  for (auto [I, V] : enumerate(Args))
+    if (UsedTwice >> I & 1 && V.bits())
+      V = pin(V);
+  return Body({R.O, Args, R.Result, R.Flags});
+}

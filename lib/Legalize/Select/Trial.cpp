@@ -1,0 +1,134 @@
+//===- Trial.cpp - What some code would cost ------------------------------===//
+
+#include "Legalize/Select/Trial.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// A call and a return, and the registers that are saved around them.
+constexpr Cost CallOverhead{4, 1};
+
+static Cost priceOf(const Instruction &I, Builder &B) {
+  Op O = getOp(I);
+  switch (O) {
+  case Op::phi:
+  case Op::freeze:
+  case Op::extractvalue:
+  case Op::insertvalue:
+  case Op::call:
+    return {};
+  case Op::br:
+    return cast<BranchInst>(I).isConditional() ? Cost{1, 1} : Cost{};
+  case Op::getelementptr:
+    return isa<Constant>(I.getOperand(1)) ? Cost{} : Cost{1, 1};
+  case Op::none:
+    return {1, 1};
+  default:
+    break;
+  }
+  VT Type = TypeMap::getVT(getKeyType(I, O));
+  if (O == Op::mul && !B.T.isRegisterType(Type)) {
+    // Between its glue, this is the product of two halves.
+    Type = typeOf(&I).changeElementType(
+        VT::getIntegerVT(Type.getScalarSizeInBits() / 2));
+    O = B.Rules.allows(Op::umul_lohi, Type) ? Op::umul_lohi : Op::smul_lohi;
+  } else if (!B.Rules.allows(getKeyType(I, O)) ||
+             (O == Op::trunc &&
+              (!Type.isVector() ||
+               !B.Rules.allows(I.getOperand(0)->getType()))) ||
+             (O == Op::bitcast && Type.isVector())) {
+    return {};
+  }
+  return {double(getInfo(O).TwoTypes
+                     ? B.T.getCost(O, Type, typeOf(I.getOperand(0)))
+                     : B.T.getCost(O, Type)),
+          1};
+}
+
+/// A trial may note things on the handles, which must not outlast it.
+static Val copyHandles(Val V) {
+  Builder &B = V.builder();
+  if (V->V)
+    return B.copy(V);
+  return B.compose(V.shape(),
+                   SmallVector<Val, 8>(map_range(V.members(), copyHandles)));
+}
+
+Trial::Trial(Builder &B, ArrayRef<Val> Args, Code Build, size_t Limit) {
+  size_t First = B.Created.size();
+  Builder::Tally Tally;
+  SaveAndRestore Pricing(B.Pricing, &Tally);
+  SaveAndRestore Allowance(
+      B.Allowance, std::optional(Builder::Limits{First + Limit, INT64_MAX}));
+  SaveAndRestore Slots(B.Slots, Builder::SlotState());
+  SaveAndRestore Rest(B.Rest, static_cast<BasicBlock *>(nullptr));
+  SaveAndRestore Frequency(B.Frequency, 1.0);
+  SaveAndRestore Block(B.Block);
+  SaveAndRestore Position(B.Position);
+  SaveAndRestore Epoch(B.Epoch);
+  SaveAndRestore HasFailed(B.Failed);
+
+  BasicBlock *Start = BasicBlock::Create(B.M.getContext(), "", B.F);
+  B.appendTo(Start);
+  Val Result = Build(SmallVector<Val, 3>(map_range(Args, copyHandles)));
+  Outcome = B.overspends() ? TooLong : B.Failed || !Result ? Failed : Priced;
+  SmallVector<Val, 8> Leaves;
+  SmallPtrSet<Value *, 8> Results;
+  if (Outcome == Priced)
+    B.flatten(Result, Leaves);
+  for (Val Leaf : Leaves)
+    Results.insert(Leaf.value());
+
+  // Users come after their operands, so dead code is seen to be on the way.
+  Price = Tally.Calls;
+  auto Blocks = make_range(Start->getIterator(), B.F->end());
+  for (BasicBlock &BB : reverse(Blocks))
+    for (Instruction &I : reverse(BB))
+      if (I.use_empty() && !Results.contains(&I) && !I.isTerminator() &&
+          !I.mayHaveSideEffects())
+        I.dropAllReferences();
+      else if (Outcome == Priced)
+        Price.add(priceOf(I, B), Tally.Frequencies.lookup(&BB));
+
+  for (BasicBlock &BB : Blocks)
+    BB.dropAllReferences();
+  for (Instruction *I : drop_begin(B.Created, First))
+    if (isa<AllocaInst>(I))
+      I->eraseFromParent();
+  B.Created.resize(First);
+  B.F->erase(Blocks.begin(), Blocks.end());
+}
+
+Val Trial::unknown(const Shape &S) {
+  Builder &B = S.B;
+  assert(B.isPricing() && "only a trial can do with dummies");
+  return B.unflatten(S, [&](const Shape &Part) {
+    Type *IR = Part.isLeaf() ? Part.IR : B.slotPointer().IR;
+    return B.leaf(Part, B.insert(new FreezeInst(PoisonValue::get(IR))));
+  });
+}
+
+Val Trial::call(ArrayRef<Val> Args, const Shape &Result, Cost Callee) {
+  Builder &B = Result.B;
+  SmallVector<Val, 8> Leaves;
+  for (Val V : Args)
+    B.flatten(V, Leaves);
+  // The dummy keeps its arguments alive.
+  LLVMContext &Context = B.M.getContext();
+  B.insert(CallInst::Create(
+      FunctionType::get(Type::getVoidTy(Context), /*isVarArg=*/true),
+      PoisonValue::get(PointerType::getUnqual(Context)),
+      SmallVector<Value *, 8>(
+          map_range(Leaves, [](Val V) { return V.value(); }))));
+  // Each argument is moved to its register.
+  double Moves = Leaves.size();
+  for (Cost Part : {Callee, CallOverhead, Cost{Moves, Moves}})
+    B.Pricing->Calls.add(Part, B.Frequency);
+  return unknown(Result);
+}
