@@ -14,6 +14,7 @@
 #include "Legalize/Core/Val.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/IR/FMF.h"
@@ -133,6 +134,12 @@ public:
     insertInstruction(I);
     return I;
   }
+  /// Inserts \p I, which only computes; or deletes it, and returns an equal
+  /// instruction that was inserted shortly before. Do not alter the result.
+  llvm::Instruction *share(llvm::Instruction *I);
+  /// A freeze of the leaf \p V. One that \p OnlyPins need not stop poison, and
+  /// so is deleted if \p V turns out not to be undef.
+  Val emitFreeze(Val V, bool OnlyPins);
   /// Keeps \p I, the last that was inserted, even if it stays unused.
   void retain(llvm::Instruction *I);
   Val vscale(const Shape &S);
@@ -217,7 +224,8 @@ public:
   /// @}
 
   void beginFunction(llvm::Function &Fn);
-  /// Deletes the new instructions that nothing uses. Handles die here.
+  /// Deletes the new instructions that nothing uses, and the new freezes that
+  /// change nothing. Handles die here.
   void endFunction();
 
   /// Reports why the instruction at hand cannot be legalized, with a remedy.
@@ -233,6 +241,9 @@ private:
   void layOut(Shape &S);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
+  llvm::Instruction *findTwin(llvm::Instruction &I) const;
+  void deleteUnused();
+  void deleteNeedlessFreezes(bool OnlyPins);
   void open();
   /// Takes back the instructions in Created from \p First on.
   void rollBack(size_t First);
@@ -249,6 +260,8 @@ private:
 
   llvm::BumpPtrAllocator Nodes;
   std::vector<llvm::Instruction *> Created;
+  /// The new freezes that only pin. It may list some that were taken back.
+  llvm::SmallPtrSet<llvm::Value *, 16> Pins;
   llvm::Function *F = nullptr;
   llvm::BasicBlock *Block = nullptr;
   llvm::BasicBlock::iterator Position;

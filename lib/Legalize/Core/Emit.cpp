@@ -208,6 +208,8 @@ bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
 Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
   const OpInfo &Info = getInfo(O);
   auto Arg = [&](unsigned I) { return Args[I].value(); };
+  if (O == Op::freeze)
+    return freeze(Args[0]);
   Instruction *I;
   if (Info.IntrinsicID) {
     SmallVector<Value *, 4> Values;
@@ -233,8 +235,6 @@ Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
       I = SelectInst::Create(Arg(0), Arg(1), Arg(2));
     else if (O == Op::fneg)
       I = UnaryOperator::CreateFNeg(Arg(0));
-    else if (O == Op::freeze)
-      I = new FreezeInst(Arg(0));
     else if (O == Op::extractelement)
       I = ExtractElementInst::Create(Arg(0), Arg(1));
     else if (O == Op::insertelement)
@@ -243,10 +243,11 @@ Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
       I = new ICmpInst(CmpInst::Predicate(Info.Predicate), Arg(0), Arg(1));
     else
       I = new FCmpInst(CmpInst::Predicate(Info.Predicate), Arg(0), Arg(1));
-    insert(I);
   }
   if (FMF.any() && isa<FPMathOperator>(I))
     I->setFastMathFlags(FMF);
+  if (!Info.IntrinsicID)
+    I = share(I);
   if (!Result.isLeaf())
     return unglue(Result, I);
 
@@ -284,6 +285,72 @@ void Builder::insertInstruction(Instruction *I) {
   if (Location)
     I->setDebugLoc(Location);
   Created.push_back(I);
+  // It may have the address of a pin that was taken back.
+  if (isa<FreezeInst>(I))
+    Pins.erase(I);
+}
+
+/// How far to look for an equal instruction: among the latest users of an
+/// operand, and back through the block.
+constexpr unsigned MaxUsersSearched = 8, MaxDistance = 256;
+
+/// Use lists do the work of a table of values. They have the latest user first,
+/// and forget what is taken back. What is shared is the instruction and not its
+/// handle, so facts that hold for one request do not reach the other.
+Instruction *Builder::findTwin(Instruction &I) const {
+  Value *Key = nullptr;
+  for (Value *V : I.operands()) {
+    if (isa<Constant>(V))
+      continue;
+    if (V->hasOneUse())
+      return nullptr;
+    Key = V;
+  }
+  if (!Key)
+    return nullptr;
+  auto IsNear = [](auto &&Range, const Instruction *Wanted) {
+    unsigned Distance = 0;
+    for (const Instruction *Next : Range)
+      if (Next == Wanted || ++Distance == MaxDistance)
+        return Next == Wanted;
+    return false;
+  };
+  unsigned Searched = 0;
+  for (User *U : Key->users()) {
+    if (++Searched > MaxUsersSearched)
+      break;
+    // One of the program's own instructions may be about to be erased.
+    auto *Twin = cast<Instruction>(U);
+    if (Twin->getOpcode() == I.getOpcode() && Twin->getParent() == Block &&
+        Twin->isIdenticalTo(&I) && IsNear(reverse(Created), Twin) &&
+        IsNear(make_pointer_range(reverse(before())), Twin))
+      return Twin;
+  }
+  return nullptr;
+}
+
+Instruction *Builder::share(Instruction *I) {
+  assert(!I->getParent() && !I->mayReadOrWriteMemory() && !isa<PHINode>(I) &&
+         "its operands alone must decide its result");
+  Instruction *Twin = findTwin(*I);
+  if (!Twin)
+    return insert(I);
+  I->deleteValue();
+  return Twin;
+}
+
+Val Builder::emitFreeze(Val V, bool OnlyPins) {
+  Value *Freeze = V.value();
+  size_t Before = Created.size();
+  if (!isa<FreezeInst>(Freeze))
+    Freeze = share(new FreezeInst(Freeze));
+  if (!OnlyPins && !isPricing())
+    Pins.erase(Freeze);
+  else if (OnlyPins && Created.size() != Before)
+    Pins.insert(Freeze);
+  Val Result = leaf(V.shape(), Freeze);
+  Result->Frozen = !OnlyPins;
+  return Result;
 }
 
 void Builder::retain(Instruction *) {
@@ -313,18 +380,10 @@ void Builder::beginFunction(Function &Fn) {
 }
 
 void Builder::endFunction() {
-  // Users were created after their operands, so one sweep backwards suffices.
-  // Phis are the exception: a dead one can leave dead code later in the list.
-  for (bool Again = true; Again;) {
-    Again = false;
-    for (Instruction *&I : reverse(Created)) {
-      if (!I || !I->use_empty() || I->isTerminator() || I->mayHaveSideEffects())
-        continue;
-      Again |= isa<PHINode>(I);
-      I->eraseFromParent();
-      I = nullptr;
-    }
-  }
+  deleteUnused();
+  deleteNeedlessFreezes(/*OnlyPins=*/true);
+  deleteNeedlessFreezes(/*OnlyPins=*/false);
+  Pins.clear();
   Created.clear();
   Nodes.Reset();
   Slots = SlotState();

@@ -33,7 +33,9 @@ Val Builder::leaf(const Shape &S, Value *V) {
   } else if (auto *Arg = dyn_cast<Argument>(V)) {
     Result->Pinned = Result->Frozen = Arg->hasAttribute(Attribute::NoUndef);
   } else {
-    Result->Pinned = Result->Frozen = isa<FreezeInst, AllocaInst>(V);
+    // A freeze may be a pin, and stops poison only once freeze() asks for that.
+    Result->Frozen = isa<AllocaInst>(V);
+    Result->Pinned = Result->Frozen || isa<FreezeInst>(V);
   }
   return Result;
 }
@@ -286,7 +288,7 @@ Val lowering::freeze(Val V) {
     return mapLeaves(V, freeze);
   if (isa<UndefValue>(V.value()) && S.Type.isValid())
     return S.B.leaf(S, Constant::getNullValue(S.IR));
-  return S.B.leaf(S, S.B.insert(new FreezeInst(V.value())));
+  return S.B.emitFreeze(V, /*OnlyPins=*/false);
 }
 
 Val lowering::pin(Val V) {
@@ -299,13 +301,48 @@ Val lowering::pin(Val V) {
   }
   Val &Pin = V.builder().memo(V).Pin;
   if (!Pin) {
-    Pin = freeze(V);
-    Pin->Known = V->Known;
-    // The facts may be false if it was poison, so freeze() must start anew.
-    Pin->Frozen =
-        V->Known.Active == V.bits() && V->Known.Significant == V.bits();
+    Pin = isa<UndefValue>(V.value())
+              ? freeze(V)
+              : V.builder().emitFreeze(V, /*OnlyPins=*/true);
+    if (!Pin->Frozen)
+      Pin->Known = V->Known;
   }
   return Pin;
+}
+
+Val lowering::assume(Val V, Facts Known) {
+  const Shape &S = V.shape();
+  if (!S.Type.isScalarInteger() || S.K > Shape::Limbs || V->Splat)
+    return V;
+  if (!Known.Active)
+    return S.B.constant(S, 0);
+  Known.Significant = std::min(Known.Significant, Known.Active + 1);
+  if (Known.Active >= V.activeBits() &&
+      Known.Significant >= V.significantBits())
+    return V;
+  if (S.isLeaf()) {
+    // It is not Frozen: the facts may be false where the program has poison.
+    Val Copy = S.B.leaf(S, V.value());
+    Copy->Pinned = V->Pinned;
+    Copy->Frozen = false;
+    Copy->Known = {std::min(Known.Active, V->Known.Active),
+                   std::min(Known.Significant, V->Known.Significant)};
+    return Copy;
+  }
+  unsigned Width = S.limb().Bits;
+  return mapMembers(S, [&](const Shape &, unsigned I) {
+    unsigned First = I * Width, Used = std::min(Width, S.Bits - First);
+    Facts Limb = V[I]->Known;
+    unsigned Active = Known.Active - std::min(Known.Active, First);
+    // The facts say nothing of spare bits. In an i8 of 3 active bits, the limb
+    // has 3 only if it was extended already, with zeros or with the sign.
+    if (!Active || (Active < Used && Limb.Significant <= Used) ||
+        Limb.Active <= Used)
+      Limb.Active = Active;
+    if (Limb.Significant <= Used && Known.Significant > First)
+      Limb.Significant = Known.Significant - First;
+    return assume(V[I], Limb);
+  });
 }
 
 Index::Index(Val V) {

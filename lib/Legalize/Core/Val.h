@@ -242,6 +242,9 @@ Val freeze(Val A);
 /// Gives undef one value, so that \p A can be used twice. Poison may stay, and
 /// so do the facts.
 Val pin(Val A);
+/// The integer \p A, with what the program says of its size. \p A itself learns
+/// nothing, since it may also stand for values that \p Known does not hold for.
+Val assume(Val A, Facts Known);
 
 /// Whether some vector among these is Sliced or in Memory.
 bool needsSlicing(llvm::ArrayRef<Val> Args, const Shape &Result);

@@ -157,10 +157,29 @@ static bool needsOnlyLowBits(const Instruction &I, unsigned Bits) {
   });
 }
 
+/// \p V with what the flags of the cast \p I say of it.
+static Val withFlags(const Instruction &I, Val V) {
+  Facts Known{V.bits(), V.bits()};
+  if (isa<PossiblyNonNegInst>(I) && I.hasNonNeg()) {
+    --Known.Active;
+  } else if (auto *Trunc = dyn_cast<TruncInst>(&I);
+             Trunc && Trunc->getNoWrapKind()) {
+    if (Trunc->hasNoUnsignedWrap())
+      Known.Active = I.getType()->getScalarSizeInBits();
+    if (Trunc->hasNoSignedWrap())
+      Known.Significant = I.getType()->getScalarSizeInBits();
+  } else {
+    return V;
+  }
+  return assume(V, Known);
+}
+
 /// Performs \p O, making use of the flags and the users of \p I.
 static Val computeInContext(Instruction &I, Op O, ArrayRef<Val> Args,
                             const Shape &Result) {
   Builder &B = Result.B;
+  if (isa<CastInst>(I))
+    return B.op(O, withFlags(I, Args[0]), Result);
   if (Result.K > Shape::Limbs)
     return B.op(O, Args, Result);
   switch (O) {
@@ -186,22 +205,62 @@ static Val computeInContext(Instruction &I, Op O, ArrayRef<Val> Args,
         !(I.hasNoSignedWrap() || I.hasNoUnsignedWrap()))
       break;
     Val V = B.op(O, Args, Result);
+    Facts Known = V[0]->Known;
     auto Carry = [&](unsigned Facts::*Size) {
-      if (V[0]->Known.*Size > Result.Bits && all_of(Args, [&](Val Arg) {
-            return Arg[0]->Known.*Size <= Result.Bits;
-          }))
-        V[0]->Known.*Size = Result.Bits;
+      if (all_of(Args,
+                 [&](Val Arg) { return Arg[0]->Known.*Size <= Result.Bits; }))
+        Known.*Size = Result.Bits;
     };
     if (B.has(O, Result.limb()) && I.hasNoUnsignedWrap())
       Carry(&Facts::Active);
     if (B.has(O, Result.limb()) && I.hasNoSignedWrap())
       Carry(&Facts::Significant);
-    return V;
+    return B.compose(Result, assume(V[0], Known));
   }
   default:
     break;
   }
   return B.op(O, Args, Result);
+}
+
+/// The users of a divisor among which the other half of a division is sought.
+constexpr unsigned MaxDivisorUses = 32;
+
+Val Walk::lowerDivisionPair(Instruction &I, Op O, Val Dividend, Val Divisor) {
+  if (Val Known = Byproducts.lookup(&I))
+    return Known;
+  // A product must cost less than a second division.
+  const Shape &S = Divisor.shape();
+  Value *By = I.getOperand(1);
+  if (S.isVector() || S.K > Shape::Limbs || isa<Constant>(By) ||
+      By->hasNUsesOrMore(MaxDivisorUses) || !hasMultiplier(S) ||
+      (B.can(O, S.limb()) &&
+       std::max(Dividend.significantBits(), Divisor.significantBits()) <=
+           S.limb().Bits + 1))
+    return {};
+  bool Signed = O == Op::sdiv || O == Op::srem;
+  Op Quotient = Signed ? Op::sdiv : Op::udiv;
+  Op Remainder = Signed ? Op::srem : Op::urem;
+  Op Other = O == Quotient ? Remainder : Quotient;
+  if (B.action(Remainder, S) == Action::LibCall)
+    return {};
+  SmallVector<Instruction *, 1> Partners;
+  for (User *U : By->users())
+    if (auto *Next = cast<Instruction>(U);
+        Next->getOpcode() == getInfo(Other).Opcode &&
+        Next->getParent() == I.getParent() &&
+        equal(Next->operand_values(), I.operand_values()))
+      Partners.push_back(Next);
+  if (Partners.empty())
+    return {};
+  // The two trap on the same operands, so the later one can come early.
+  Dividend = pin(Dividend);
+  Divisor = pin(Divisor);
+  Val Q = pin(binary(Quotient, Dividend, Divisor));
+  Val R = Dividend - Q * Divisor;
+  for (Instruction *Next : Partners)
+    Byproducts[Next] = O == Quotient ? R : Q;
+  return O == Quotient ? Q : R;
 }
 
 Val Walk::lowerComputation(Instruction &I, Op O) {
@@ -234,6 +293,9 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
   default:
     if (O == Op::freeze)
       return freeze(Args[0]);
+    if (I.isIntDivRem())
+      if (Val V = lowerDivisionPair(I, O, Args[0], Args[1]))
+        return V;
     if (O == Op::select)
       return inheritOdds(I, B.op(O, Args, Result));
     return O == Op::ptrmask ? maskPointer(Args[0], Args[1])

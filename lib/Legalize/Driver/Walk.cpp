@@ -6,6 +6,8 @@
 #include "Legalize/Rules/Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/EHPersonalities.h"
@@ -106,19 +108,6 @@ Val Walk::getConstant(Constant *C) {
   return Expressions[C] = V;
 }
 
-/// Notes the bound that a constant puts on the result of the legal \p I.
-static void noteBound(Val Result, const BinaryOperator &I) {
-  auto *C = dyn_cast<ConstantInt>(I.getOperand(1));
-  if (!C)
-    return;
-  unsigned Bits = Result.bits(), Active = Bits;
-  if (I.getOpcode() == Instruction::And || I.getOpcode() == Instruction::URem)
-    Active = C->getValue().getActiveBits();
-  else if (I.getOpcode() == Instruction::LShr)
-    Active -= C->getLimitedValue(Bits);
-  Result->Known = {Active, std::min(Active + 1, Bits)};
-}
-
 Val Walk::get(Value *V) {
   if (auto *C = dyn_cast<Constant>(V))
     return getConstant(C);
@@ -129,39 +118,69 @@ Val Walk::get(Value *V) {
   // The result of a callbr has no one place where it could be taken apart.
   if (!S.isLeaf() || S.IR != V->getType())
     return unglue(S, V);
-  Val Leaf = It->second = B.leaf(S, V);
-  if (auto *I = dyn_cast<BinaryOperator>(V))
-    noteBound(Leaf, *I);
-  return Leaf;
+  return It->second = withAnalysis(*V, B.leaf(S, V));
 }
 
-static void nameParts(Value &Old, Val V, unsigned &Number) {
+/// Names the parts of \p V. Each name is \p Name, which ends in a dot, and a
+/// number.
+static void nameParts(SmallString<32> &Name, Val V, unsigned &Number) {
   for (Val Member : V.members())
-    nameParts(Old, Member, Number);
-  if (V->V && isa<Instruction, Argument>(V->V) && !V->V->hasName())
-    V->V->setName(Old.getName() + "." + Twine(Number));
+    nameParts(Name, Member, Number);
+  if (V->V && isa<Instruction, Argument>(V->V) && !V->V->hasName()) {
+    // Printing a Twine would cost more than the part itself did.
+    size_t Stem = Name.size();
+    if (Number < 10)
+      Name += char('0' + Number);
+    else
+      Name += utostr(Number);
+    V->V->setName(Name.str());
+    Name.truncate(Stem);
+  }
   Number += V->V != nullptr;
+}
+
+/// One legal value can come to stand for several of the program's, and then has
+/// only the facts that hold for all of them:
+///
+///   %a = trunc nuw i32 %x to i8     the leaf %x, with 8 active bits
+///   %b = zext i8 %a to i32          replaced by %x, which may have 32
+static Val weaken(Val V, Facts Other) {
+  if (V->Known.Active >= Other.Active &&
+      V->Known.Significant >= Other.Significant)
+    return V;
+  Val Copy = V.builder().leaf(V.shape(), V.value());
+  Copy->Pinned = V->Pinned;
+  Copy->Known = {std::max(V->Known.Active, Other.Active),
+                 std::max(V->Known.Significant, Other.Significant)};
+  return Copy;
 }
 
 void Walk::define(Value &Old, Val V) {
   if (V.isLeaf() && V.value() == &Old)
     return;
+  if (isa<PHINode, Argument, LoadInst, CallBase>(Old))
+    V = withAnalysis(Old, V);
   bool IsLegal = V.isLeaf() && V.shape().IR == Old.getType();
   if (Old.hasName()) {
     unsigned Number = 0;
     Val Only = V;
     while (Only.members().size() == 1)
       Only = Only[0];
-    if (Stays || !Only.isLeaf())
-      nameParts(Old, V, Number);
-    else if (isa<Instruction, Argument>(Only.value()) &&
-             !Only.value()->hasName())
+    if (Stays || !Only.isLeaf()) {
+      SmallString<32> Name(Old.getName());
+      Name += '.';
+      nameParts(Name, V, Number);
+    } else if (isa<Instruction, Argument>(Only.value()) &&
+               !Only.value()->hasName()) {
       Only.value()->takeName(&Old);
+    }
   }
   if (IsLegal) {
     Old.replaceAllUsesWith(V.value());
-    if (!isa<Constant>(V.value()))
-      Values[V.value()] = V;
+    if (!isa<Constant>(V.value())) {
+      Val &Known = Values[V.value()];
+      Known = Known ? weaken(V, Known->Known) : V;
+    }
     return;
   }
   Values[&Old] = V;
@@ -185,8 +204,13 @@ void Walk::receiveArguments() {
       }))
     B.moveTo(F.getEntryBlock().begin());
   Stays = !J.Former;
-  for (auto [Arg, V] : zip(Source.args(), Sig->receive(B, Attrs)))
+  for (auto [Arg, V] : zip(Source.args(), Sig->receive(B, Attrs))) {
     define(Arg, V);
+    // One pin here saves one in each sum and product that it goes into.
+    if (V.shape().K == Shape::Limbs && V.shape().numLimbs() > 1 &&
+        count_if(Arg.users(), IsaPred<BinaryOperator>) > 1)
+      Values[&Arg] = pin(get(&Arg));
+  }
   B.settleSlots(/*Free=*/false);
 }
 
@@ -398,6 +422,7 @@ bool Walk::legalize() {
   if (!needsWork())
     return false;
   collect();
+  analyze();
   B.beginFunction(F);
   receiveArguments();
   for (ArrayRef<Instruction *> Rest = Illegal; !Rest.empty() && !Owner.failed();

@@ -29,6 +29,10 @@ public:
 private:
   bool needsWork();
   void collect();
+  /// Asks LLVM for known bits, while the function is still as it was written.
+  void analyze();
+  /// \p V with what analyze() found out about \p Old.
+  Val withAnalysis(llvm::Value &Old, Val V) const;
   void receiveArguments();
   void visit(llvm::Instruction &I);
   void visitPhis(llvm::ArrayRef<llvm::Instruction *> Block);
@@ -54,6 +58,8 @@ private:
   /// changed in place.
   Val lower(llvm::Instruction &I);
   Val lowerComputation(llvm::Instruction &I, Op O);
+  /// Computes a quotient and its remainder together, or returns null.
+  Val lowerDivisionPair(llvm::Instruction &I, Op O, Val Dividend, Val Divisor);
   Val lowerAddress(llvm::GetElementPtrInst &GEP);
   Val lowerAlloca(llvm::AllocaInst &Alloca);
   Val lowerShuffle(llvm::ShuffleVectorInst &Shuffle);
@@ -93,6 +99,9 @@ private:
 
   std::vector<llvm::Instruction *> Illegal, Replaced;
   llvm::DenseMap<llvm::Value *, Val> Values;
+  llvm::DenseMap<llvm::Value *, Facts> Analyzed;
+  /// The results that an earlier instruction has computed along with its own.
+  llvm::SmallDenseMap<llvm::Instruction *, Val> Byproducts;
   /// The constant expressions of the instruction at hand.
   llvm::SmallDenseMap<llvm::Constant *, Val> Expressions;
   struct PendingPhi {

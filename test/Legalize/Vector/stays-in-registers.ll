@@ -3,12 +3,13 @@
 
 ; Seven lanes are two operations, and their tail one overlapping access.
 ; CHECK-LABEL: @tail(
-; CHECK-COUNT-2: load <4 x i32>
+; CHECK:         load <4 x i32>
+; CHECK-NEXT:    [[TAIL:%.*]] = getelementptr inbounds i8, ptr %p, i64 12
+; CHECK-NEXT:    load <4 x i32>, ptr [[TAIL]]
 ; CHECK-COUNT-2: mul <4 x i32>
 ; CHECK-NOT:     {{mul|extractelement}}
 ; CHECK:         store <4 x i32>
-; CHECK:         getelementptr inbounds i8, ptr %p, i64 12
-; CHECK-NEXT:    store <4 x i32>
+; CHECK:         store <4 x i32> %{{.*}}, ptr [[TAIL]]
 ; CHECK-NEXT:    ret void
 define void @tail(ptr %p) {
   %v = load <7 x i32>, ptr %p

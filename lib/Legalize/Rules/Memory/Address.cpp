@@ -23,7 +23,7 @@ static Val emitGEP(Val Pointer, Value *Count, uint64_t Stride,
       B.DL.getIndexTypeSizeInBits(Pointer.shape().IR))
     Flags = Flags.withoutNoUnsignedWrap();
   auto *GEP = GetElementPtrInst::Create(Element, Pointer.value(), Count, Flags);
-  return B.leaf(Pointer.shape(), B.insert(GEP));
+  return B.leaf(Pointer.shape(), B.share(GEP));
 }
 
 /// A constant index may have any type, but gets a register's where it fits.

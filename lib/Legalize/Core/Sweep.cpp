@@ -1,0 +1,90 @@
+//===- Sweep.cpp - Delete new instructions that prove needless ------------===//
+//
+// A rule makes every limb, and pins whatever its handle cannot vouch for, such
+// as a phi whose inputs are still to come. Only the finished function shows
+// which of those are needed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize/Core/Builder.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+/// The operands that are looked at before a freeze is taken to be needed.
+constexpr unsigned MaxOperandsSearched = 64;
+
+void Builder::deleteUnused() {
+  // Users were created after their operands, so one sweep backwards suffices.
+  // Phis are the exception: a dead one can leave dead code later in the list.
+  for (bool Again = true; Again;) {
+    Again = false;
+    for (Instruction *&I : reverse(Created)) {
+      if (!I || !I->use_empty() || I->isTerminator() || I->mayHaveSideEffects())
+        continue;
+      Again |= isa<PHINode>(I);
+      I->eraseFromParent();
+      I = nullptr;
+    }
+  }
+}
+
+/// Whether \p V is neither undef nor poison, whatever its operands are.
+static bool isDefinedAtSource(const Value *V) {
+  if (auto *Arg = dyn_cast<Argument>(V))
+    return Arg->hasAttribute(Attribute::NoUndef);
+  if (auto *Call = dyn_cast<CallBase>(V))
+    return Call->hasRetAttr(Attribute::NoUndef);
+  if (auto *Load = dyn_cast<LoadInst>(V))
+    return Load->hasMetadata(LLVMContext::MD_noundef);
+  return isa<FreezeInst, AllocaInst, ConstantInt>(V) ||
+         (isa<Constant>(V) && isGuaranteedNotToBeUndefOrPoison(V));
+}
+
+/// Whether \p Root is never undef nor, unless \p MayBePoison, poison. Unlike
+/// LLVM's analysis, this follows loops: where nothing brings undef into a
+/// cycle, none is in it. So the freeze here is needless, and can go even though
+/// the search ends at it:
+///
+///   %i = phi [0, %entry], [%next, %loop]
+///   %pinned = freeze %i
+///   %next = add %pinned, 1
+static bool isDefined(Value *Root, bool MayBePoison) {
+  SmallVector<Value *, 16> Work{Root};
+  SmallPtrSet<Value *, 16> Seen;
+  for (unsigned Searched = 0; !Work.empty();) {
+    Value *V = Work.pop_back_val();
+    if (isDefinedAtSource(V) || (MayBePoison && isa<PoisonValue>(V)))
+      continue;
+    auto *I = dyn_cast<Instruction>(V);
+    if (!I || (!(MayBePoison && isa<BinaryOperator>(I)) &&
+               canCreateUndefOrPoison(cast<Operator>(I), !MayBePoison)))
+      return false;
+    if (!Seen.insert(I).second)
+      continue;
+    if ((Searched += I->getNumOperands()) > MaxOperandsSearched)
+      return false;
+    append_range(Work, I->operand_values());
+  }
+  return true;
+}
+
+void Builder::deleteNeedlessFreezes(bool OnlyPins) {
+  // Decide on all before any goes, since each keeps the next search short.
+  SmallVector<Instruction **> Needless;
+  for (Instruction *&I : Created)
+    if (isa_and_nonnull<FreezeInst>(I) && Pins.contains(I) == OnlyPins &&
+        isDefined(I->getOperand(0), OnlyPins))
+      Needless.push_back(&I);
+  for (Instruction **Entry : Needless) {
+    Instruction *Freeze = std::exchange(*Entry, nullptr);
+    Value *V = Freeze->getOperand(0);
+    if (isa<Instruction>(V) && !V->hasName())
+      V->takeName(Freeze);
+    Freeze->replaceAllUsesWith(V);
+    Freeze->eraseFromParent();
+  }
+}
