@@ -1,7 +1,7 @@
 ; Every way to call, with illegal types.
 ; RUN: %{compare} %s > /dev/null
 ; RUN: %{compare} --opt %s > /dev/null
-; RUN: %{compare} --keep-signatures %s > /dev/null
+; RUN: %{compare-kept} %s > /dev/null
 
 declare void @show(i128)
 %Big = type { i64, [3 x i24], i128 }

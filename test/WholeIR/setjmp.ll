@@ -1,6 +1,6 @@
 ; A value in a stack slot is used again after a longjmp, when its last use seems
 ; long past.
-; RUN: %{compare} --keep-signatures %s | FileCheck %s
+; RUN: %{compare-kept} %s | FileCheck %s
 ; CHECK-COUNT-2: 00000000000000000000000000000007
 
 declare void @show(i128)

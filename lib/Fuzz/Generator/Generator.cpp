@@ -67,6 +67,9 @@ Function *ProgramBuilder::createFunction(Type *Result, ArrayRef<Type *> Params,
   append_range(All, Params);
   Function *F = Function::Create(FunctionType::get(Result, All, false),
                                  Function::ExternalLinkage, Name, *C.Program);
+  if (Rng.oneIn(4))
+    F->addFnAttr(Rng.oneIn(2) ? Attribute::OptimizeForSize
+                              : Attribute::MinSize);
   if (PinsVScale)
     F->addFnAttr(
         Attribute::getWithVScaleRangeArgs(B.getContext(), C.VScale, C.VScale));

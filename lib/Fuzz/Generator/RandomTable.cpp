@@ -238,6 +238,11 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
   T->Preferences = T->saveAll(Preferences);
   RegisterFile File{"R", T->saveAll(Types)};
   T->Registers = T->saveAll(ArrayRef(File));
+  // Odd costs bring out the expansions that are seldom the cheapest.
+  if (Rng.oneIn(2))
+    for (Rule &R : Rules)
+      if (R.Act != Action::Expand && R.Act != Action::Promote && Rng.oneIn(2))
+        R.Cost = Rng.pick({2, 5, 40, 1000});
   T->Rules = T->saveAll(Rules);
   return T;
 }

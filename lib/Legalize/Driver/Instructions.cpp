@@ -321,7 +321,7 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
 }
 
 Val Walk::lower(Instruction &I) {
-  Op O = getOp(I);
+  Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
   switch (O) {
   case Op::getelementptr:
     return lowerAddress(cast<GetElementPtrInst>(I));
@@ -350,6 +350,9 @@ Val Walk::lower(Instruction &I) {
   case Op::none:
     break;
   default:
+    if (auto *Compare = dyn_cast<ICmpInst>(&I);
+        Compare && lowerBranchOn(*Compare))
+      return {};
     if (getInfo(O).Structural && O != Op::freeze)
       return keep(I);
     // What the table has stays as it is, if only glue stands in the way.

@@ -99,16 +99,10 @@ void Walk::lowerSwitch(SwitchInst &Switch) {
     return;
   B.rejoin();
   BasicBlock *From = Switch.getParent();
-  // Loop metadata belongs on the branch to the header, so that needs a block.
-  MDNode *Loop = Switch.getMetadata(LLVMContext::MD_loop);
   DenseMap<BasicBlock *, BasicBlock *> Routes;
   auto RouteTo = [&](BasicBlock *To) {
     BasicBlock *&Route = Routes[To];
-    if (!Route && (Loop || isa<PHINode>(To->front())))
-      (Route = addDetour(Switch, To))
-          ->getTerminator()
-          ->setMetadata(LLVMContext::MD_loop, Loop);
-    return Route ? Route : To;
+    return Route ? Route : Route = routeTo(Switch, To);
   };
   SmallVector<uint32_t> Weights;
   bool Weighted = extractBranchWeights(Switch, Weights);

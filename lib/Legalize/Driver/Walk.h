@@ -65,6 +65,8 @@ private:
   Val lowerShuffle(llvm::ShuffleVectorInst &Shuffle);
   Val lowerInsertValue(llvm::InsertValueInst &Insert);
   void lowerSwitch(llvm::SwitchInst &Switch);
+  /// Returns whether it replaced the branch that uses \p Compare.
+  bool lowerBranchOn(llvm::ICmpInst &Compare);
   Val lowerCall(llvm::CallBase &Call);
   /// The intrinsic returns for its caller, and so must have its result type.
   void lowerDeoptimize(llvm::CallInst &Call);
@@ -85,6 +87,9 @@ private:
   llvm::BasicBlock *addDetour(llvm::Instruction &Terminator,
                               llvm::BasicBlock *To);
   void followDetours();
+  /// The block for new branches to take in place of the edges from
+  /// \p Terminator to \p To.
+  llvm::BasicBlock *routeTo(llvm::Instruction &Terminator, llvm::BasicBlock *To);
   /// Adds such a block and sends the edges through it.
   llvm::BasicBlock *isolateEdges(llvm::Instruction &Terminator,
                                  llvm::BasicBlock *To);

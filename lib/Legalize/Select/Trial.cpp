@@ -45,9 +45,11 @@ static Cost priceOf(const Instruction &I, Builder &B) {
              (O == Op::bitcast && Type.isVector())) {
     return {};
   }
-  return {double(getInfo(O).TwoTypes
-                     ? B.T.getCost(O, Type, typeOf(I.getOperand(0)))
-                     : B.T.getCost(O, Type)),
+  // A lane takes a step more to cross to or from the scalar registers.
+  double Crossing = O == Op::extractelement || O == Op::insertelement;
+  return {Crossing + (getInfo(O).TwoTypes
+                          ? B.T.getCost(O, Type, typeOf(I.getOperand(0)))
+                          : B.T.getCost(O, Type)),
           1};
 }
 

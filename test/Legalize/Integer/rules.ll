@@ -24,7 +24,7 @@ define i32 @library_and_custom(i32 %x, i32 %y) {
 
 ; Every 32-bit runtime has the 64-bit routines, and none the 128-bit ones.
 ; CHECK-LABEL: define void @routines(
-; CHECK: call { i32, i32 } @__moddi3(i32
+; CHECK: call i64 @__moddi3(i64
 ; CHECK: call {{.*}} @mvt.srem.i128(
 define void @routines(ptr %p, i64 %x, i64 %y, i128 %z, i128 %w) {
   %r = srem i64 %x, %y

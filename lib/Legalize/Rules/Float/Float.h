@@ -92,6 +92,7 @@ Val lowerModf(const Request &R);
 Val lowerLdexp(const Request &R);
 Val lowerFrexp(const Request &R);
 Val lowerFloatConversion(const Request &R);
+void addAnchors(Catalogue &C);
 /// Anything that involves ppc_fp128. Returns null for what other families build
 /// from simpler operations.
 Val lowerDoubleDouble(const Request &R);

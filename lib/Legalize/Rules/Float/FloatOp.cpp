@@ -334,6 +334,7 @@ void lowering::addFloatExpansions(Catalogue &C) {
   Add("other conversions", OpList::where(convertsFloats))
       .pinsAll()
       .is(lowerFloatConversion);
+  addAnchors(C);
   Add("library function", OpList::where(isTranscendental))
       .pinsAll()
       .is(lowerTranscendental);

@@ -153,6 +153,45 @@ static Val shuffleBytes(const Request &R) {
   return bitcast(shuffle(Bytes, bitcast(R[0], Bytes), Mask), R.Result);
 }
 
+/// The load that gave \p X, if nothing else uses it and it could as well be
+/// made now; or null.
+static LoadInst *findFreshLoad(Val X) {
+  auto *Load = dyn_cast<LoadInst>(X.value());
+  if (!Load || !Load->isSimple() || Load->hasNUsesOrMore(2))
+    return nullptr;
+  unsigned Window = 4 * X.bits();
+  for (Instruction &I : reverse(X.builder().before())) {
+    if (&I == Load)
+      return Load;
+    if (!Window-- || I.mayHaveSideEffects())
+      break;
+  }
+  return nullptr;
+}
+
+/// Backends that can load in the other byte order know this form.
+static Val loadReversed(const Request &R) {
+  Builder &B = R.builder();
+  LoadInst *Load = findFreshLoad(R[0]);
+  Access Bytes(pin(B.leaf(Load->getPointerOperand())), Load->getAlign());
+  Bytes.Origin = Load;
+  Val Sum = B.constant(R.Result, 0);
+  for (unsigned I = 0, N = R.Result.Bits / 8; I != N; ++I)
+    Sum = Sum | zext(load(B.integer(8), Bytes.at(I)), R.Result)
+                    << 8 * (B.DL.isBigEndian() ? I : N - 1 - I);
+  return Sum;
+}
+
+/// ABCD turned by one byte is BCDA, and by three DABC. Each has half of DCBA.
+static Val swapByRotating(const Request &R) {
+  auto Turned = [&](unsigned By) {
+    return R.builder().op(Op::fshl,
+                          {R[0], R[0], R.builder().constant(R.Result, By)});
+  };
+  Val Odd = Turned(8) & stripes(32, 8, 16);
+  return Odd | (Turned(24) & ~stripes(32, 8, 16));
+}
+
 static void addCounts(Catalogue &C) {
   auto Add = [&](StringRef Name, Op O) -> Expansion & {
     return C.add(Name, O).on(Register);
@@ -188,13 +227,6 @@ static void addCounts(Catalogue &C) {
     return R.builder().constant(R.Result, R.Result.Bits) -
            countZeros(Op::ctlz, belowLowest(R[0]));
   });
-  Add("reverse and count", Op::cttz)
-      .needs(Op::bitreverse)
-      .needs(Op::ctlz)
-      .is([](auto &R) {
-        Builder &B = R.builder();
-        return B.op(Op::ctlz, {B.op(Op::bitreverse, R[0]), R[1]});
-      });
   Add("isolate and look up", Op::cttz).scalar().when(canLookUp).is([](auto &R) {
     Val X = freeze(R[0]);
     return lookUpPower(X & -X, [](unsigned K) { return K; });
@@ -210,6 +242,21 @@ void lowering::addBitOperations(Catalogue &C) {
         R.O != Op::bswap || W.Wide.Bits % (W.Wide.isLeaf() ? 16 : 8) == 0;
     return Fits ? W.fromTop(W.again(W.extended(0))) : Val();
   });
+  C.add("load the bytes in reverse", Op::bswap)
+      .on(Register)
+      .scalar()
+      .first()
+      .when([](auto &R) {
+        return R.Result.Bits % 16 == 0 && findFreshLoad(R[0]) &&
+               findCarrier(Op::load, R.builder().integer(8), Align(1));
+      })
+      .is(loadReversed);
+  C.add("rotate twice", Op::bswap)
+      .on(Register)
+      .needs(Op::fshl)
+      .when([](auto &R) { return R.Result.Bits == 32; })
+      .pins(0)
+      .is(swapByRotating);
   C.add("shuffle the bytes", Op::bswap)
       .on(Register)
       .when(

@@ -208,12 +208,13 @@ static Val byMagnitudes(const Request &R) {
   });
 }
 
-static Val inHelper(const Request &R) {
+static Val inHelper(const Request &R, StringRef Method,
+                    Val (*Unsigned)(Val, Val, bool Remainder)) {
   return R.builder().callHelper(
-      getInfo(R.O).Name + "." + R.Result.Type.getName(), R.Args, R.Result,
-      [O = R.O](ArrayRef<Val> X) {
-        return divideMagnitudes(O, X[0], X[1], [O](Val N, Val D) {
-          return divideUnsigned(N, D, isRemainder(O));
+      getInfo(R.O).Name + Method + R.Result.Type.getName(), R.Args, R.Result,
+      [O = R.O, Unsigned](ArrayRef<Val> X) {
+        return divideMagnitudes(O, X[0], X[1], [&](Val N, Val D) {
+          return Unsigned(N, D, isRemainder(O));
         });
       });
 }
@@ -317,5 +318,13 @@ void lowering::addDivisions(Catalogue &C) {
   Add("long division in a helper", All)
       .scalar()
       .when([](auto &R) { return !hasDivider(R) && !findIntegerRoutine(R); })
-      .is(inHelper);
+      .is([](auto &R) { return inHelper(R, ".", divideUnsigned); });
+  Add("Newton's method in a helper", All)
+      .on(Register)
+      .scalar()
+      .when([](auto &R) {
+        return !hasDivider(R) && hasMultiplier(R.Result) &&
+               !findIntegerRoutine(R);
+      })
+      .is([](auto &R) { return inHelper(R, ".newton.", divideByNewton); });
 }

@@ -84,6 +84,7 @@ void lowering::addIntegerExpansions(Catalogue &C) {
 
   addPromotions(C);
   addBaseOperations(C);
+  addPairs(C);
   addLimbOperations(C);
   addMultiplications(C);
   addWideProducts(C);
@@ -92,6 +93,8 @@ void lowering::addIntegerExpansions(Catalogue &C) {
   addIntrinsics(C);
   C.add("library routine", {Op::mul, Op::udiv, Op::sdiv, Op::urem, Op::srem})
       .on(Register | Limbs)
-      .when([](auto &R) { return findIntegerRoutine(R).has_value(); })
+      .when([](auto &R) {
+        return (!isAsked(R) || gainsByConstant(R)) && findIntegerRoutine(R);
+      })
       .is(callIntegerRoutine);
 }

@@ -17,6 +17,7 @@ namespace mvtkit::lowering {
 /// @{
 void addPromotions(Catalogue &C);
 void addBaseOperations(Catalogue &C);
+void addPairs(Catalogue &C);
 void addLimbOperations(Catalogue &C);
 void addMultiplications(Catalogue &C);
 void addWideProducts(Catalogue &C);
@@ -56,6 +57,9 @@ inline bool isRemainder(Op O) { return O == Op::urem || O == Op::srem; }
 inline llvm::CmpInst::Predicate predicateOf(const Request &R) {
   return llvm::CmpInst::Predicate(getInfo(R.O).Predicate);
 }
+/// Whether the lowest limb has a say in the ordered compare \p P against \p B.
+/// It has none in `< 0`.
+bool dependsOnLowLimb(llvm::CmpInst::Predicate P, Val B);
 /// The routine that a rule asks for, or that every runtime has.
 std::optional<Callee> findIntegerRoutine(const Request &R);
 
@@ -99,6 +103,8 @@ bool hasMultiplier(const Shape &S);
 Halves addWithCarry(Val A, Val B);
 /// Divides by the loop that suits the width and the table.
 Val divideUnsigned(Val A, Val D, bool Remainder);
+/// Divides registers with multiplications alone.
+Val divideByNewton(Val A, Val D, bool Remainder);
 
 /// The narrowest wider register on which \p O is native, or null.
 const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);

@@ -129,7 +129,8 @@ static Val addOrSubtract(Op O, Val X, Val Y) {
   // Limbs of zero cost less than limbs of all ones.
   if (std::optional<APInt> C = Y.constant();
       C && C->isNegative() &&
-      C->getSignificantBits() <= S.Bits - S.limb().Bits) {
+      C->getSignificantBits() <= S.Bits - S.limb().Bits &&
+      (O == Op::sub || !S.B.has(Op::uadd_with_overflow, S.limb()) || S.isVector())) {
     O = O == Op::add ? Op::sub : Op::add;
     Y = S.B.constant(S, -*C);
   }
@@ -283,7 +284,7 @@ struct Distance {
       Val Taken = !Binary ? uge(Amount, Length)
                   : Step != First || Amount.activeBits() <= Log2_64(Length)
                       ? ne(Amount & Length, 0)
-                      : compare(Op::icmp_sgt, Amount - Length, -1);
+                      : uge(Amount, Length);
       Steps.push_back({Step, Taken});
       if (!Binary)
         Amount = select(Taken, Amount - Length, Amount);

@@ -1,6 +1,7 @@
 //===- LongDivision.cpp - The bodies of the division helpers --------------===//
 
 #include "Legalize/Rules/Integer/Integer.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -13,11 +14,64 @@ namespace {
 struct Division {
   Val Quotient, Remainder;
 };
+
+/// Divides registers by one divisor, which is not zero.
+class Divider {
+public:
+  /// With \p ByNewton, by multiplications alone.
+  Divider(Val D, bool ByNewton);
+  Division operator()(Val X) const;
+
+private:
+  Val D, Reciprocal;
+};
 } // namespace
 
+/// Newton's method finds Z with an error E = 2^W - Z * D of at most 2 D. It
+/// starts at a power of two, with E at most 2^(W - 1). A step leaves less than
+/// E^2 / 2^W + D, and so squares what E / 2^W has above 2 D / 2^W.
+Divider::Divider(Val D, bool ByNewton) : D(D) {
+  if (!ByNewton)
+    return;
+  Reciprocal = D.builder().constant(D.shape(), 1)
+               << countZeros(Op::ctlz, D, /*NonZero=*/true);
+  Val Negative = -D;
+  for (unsigned Good = 1; Good < D.bits(); Good *= 2)
+    Reciprocal =
+        Reciprocal + multiplyWide(Reciprocal, Reciprocal * Negative).High;
+}
+
+Division Divider::operator()(Val X) const {
+  Val Q = Reciprocal ? multiplyWide(X, Reciprocal).High
+                     : binary(Op::udiv, X, D);
+  Val R = X - Q * D;
+  // The rest is now below E + D, so the quotient lacks at most two.
+  for (unsigned I = 0; Reciprocal && I != 2; ++I)
+    X.builder().when(uge(R, D), {&Q, &R}, [&] {
+      Q = Q + 1;
+      R = R - D;
+    });
+  return {Q, R};
+}
+
+Val lowering::divideByNewton(Val A, Val D, bool Remainder) {
+  Division Both{A.builder().constant(A.shape(), 0), A};
+  A.builder().when(uge(A, D), {&Both.Quotient, &Both.Remainder},
+                   [&] { Both = Divider(D, /*ByNewton=*/true)(A); });
+  return Remainder ? Both.Remainder : Both.Quotient;
+}
+
+/// For dividing by \p D more than once.
+static Divider prepare(Val D) {
+  Builder &B = D.builder();
+  return Divider(D, !B.can(Op::udiv, D.shape()) && !B.function().hasOptSize());
+}
+
+/// Whether a limb is divided by another sooner than by a step for each bit.
 static bool dividesHalves(const Shape &Limb) {
-  return Limb.B.can(Op::udiv, Limb) && hasMultiplier(Limb) &&
-         Limb.Bits % 2 == 0;
+  return Limb.Bits % 2 == 0 &&
+         (Limb.B.can(Op::udiv, Limb) ? hasMultiplier(Limb)
+                                     : hasFullProduct(Limb) && Limb.Bits > 8);
 }
 
 /// Shifts \p D until its top bit is set, which takes fewer than \p Limit bits.
@@ -90,9 +144,11 @@ static Division divideTwoByOne(Val High, Val Low, Val D) {
   unsigned Half = S.Bits / 2;
   APInt Mask = APInt::getLowBitsSet(S.Bits, Half);
   Val Upper = D >> Half, Lower = D & Mask, Quotient = B.constant(S, 0);
+  Divider ByUpper = prepare(Upper);
   for (Val Digit : {Low >> Half, Low & Mask}) {
-    Val Q = binary(Op::udiv, High, Upper), Owed = Q * Lower;
-    High = (High - Q * Upper) << Half | Digit;
+    Division Estimate = ByUpper(High);
+    Val Q = Estimate.Quotient, Owed = Q * Lower;
+    High = Estimate.Remainder << Half | Digit;
     auto Correct = [&] {
       Q = Q - 1;
       High = High + D;
@@ -117,15 +173,15 @@ static Division divideTwoLimbs(Val A, Val D) {
     Val Divisor = D[0], Upper = Zero, Lower = Zero, Rest = A[1];
     B.when(uge(Rest, Divisor), {&Upper, &Rest}, [&] {
       Upper = binary(Op::udiv, Rest, Divisor);
-      Rest = binary(Op::urem, Rest, Divisor);
+      Rest = Rest - Upper * Divisor;
     });
     auto ByHalves = [&] {
+      Divider ByDivisor = prepare(Divisor);
       for (Val Digit :
            {A[0] >> Half, A[0] & APInt::getLowBitsSet(Limb.Bits, Half)}) {
-        Rest = Rest << Half | Digit;
-        Val Part = binary(Op::udiv, Rest, Divisor);
-        Rest = Rest - Part * Divisor;
-        Lower = Lower << Half | Part;
+        Division Part = ByDivisor(Rest << Half | Digit);
+        Rest = Part.Remainder;
+        Lower = Lower << Half | Part.Quotient;
       }
     };
     auto InFull = [&] {

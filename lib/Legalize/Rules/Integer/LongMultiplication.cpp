@@ -13,9 +13,9 @@ constexpr unsigned RowsAtOnce = 4;
 /// A * B + C + D, which always fits two limbs.
 static Halves multiplyAdd(Val A, Val B, Val C, Val D) {
   Halves Product = multiplyWide(A, B);
-  Halves First = addWithCarry(Product.Low, C);
-  Halves Second = addWithCarry(First.Low, D);
-  return {Second.Low, Product.High + First.High + Second.High};
+  Halves Addend = addWithCarry(C, D);
+  Halves Sum = addWithCarry(Product.Low, Addend.Low);
+  return {Sum.Low, Product.High + Addend.High + Sum.High};
 }
 
 Val lowering::multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost) {

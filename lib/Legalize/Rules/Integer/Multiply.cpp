@@ -126,6 +126,22 @@ static Val checkUpperHalf(const Request &R) {
   return R.builder().compose(R.Result, {Low, Overflows});
 }
 
+/// The bits of the limbs that hold the exact product.
+static unsigned exactBits(const Request &R) {
+  return alignTo(R.isSigned() ? R[0].significantBits() + R[1].significantBits()
+                              : R[0].activeBits() + R[1].activeBits(),
+                 R.type().limb().Bits);
+}
+
+static Val checkExactProduct(const Request &R) {
+  const Shape &Wide = R.type().withBits(std::max(exactBits(R), R.type().Bits));
+  Extension Kind = getInfo(R.O).Extension;
+  Val A = resize(R[0], Wide, Kind), Exact = pin(A * resize(R[1], Wide, Kind));
+  Val Wrapped = resize(Exact, R.type());
+  return R.builder().compose(
+      R.Result, {Wrapped, ne(resize(Wrapped, Wide, Kind), Exact)});
+}
+
 /// Limbs whose product would lie above the top are not multiplied: it overflows
 /// unless one of them is zero.
 static Val checkUpperLimbs(const Request &R) {
@@ -242,5 +258,9 @@ void lowering::addMultiplications(Catalogue &C) {
       .when(canWriteOut)
       .pinsAll()
       .is(checkUpperLimbs);
+  C.add("check the exact product", Checked)
+      .on(Limbs)
+      .when([](auto &R) { return exactBits(R) < 2 * R.type().Bits; })
+      .is(checkExactProduct);
   C.add("check the upper half", Checked).pinsAll().is(checkUpperHalf);
 }

@@ -2,6 +2,7 @@
 
 #include "Legalize/Rules/Integer/Integer.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -27,6 +28,25 @@ static Val join(const Request &R, Halves Product) {
   return R.builder().compose(R.Result, {Product.Low, Product.High});
 }
 
+/// Some backends trade a product for this many shifts, even on the wide type,
+/// where each has carries.
+constexpr unsigned MaxTradedDigits = 8;
+
+/// A backend sees one block at a time, and keeps a constant's no-op cast where
+/// it is.
+static Val hideFactor(Val C) {
+  const Shape &S = C.shape();
+  Builder &B = S.B;
+  if (!C->Splat || S.isVector() || B.isAttempting() ||
+      B.block()->isEntryBlock() || !B.isNative(Op::bitcast, C, S) ||
+      SignedDigits::of(*C->Splat).count() > MaxTradedDigits)
+    return C;
+  auto *Cast = B.insert(new BitCastInst(C.value(), S.IR));
+  Cast->moveBefore(B.function().getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Cast->dropLocation();
+  return B.leaf(S, Cast);
+}
+
 /// Emits extend, mul, lshr, trunc: the form in which backends find the multiply
 /// that gives both halves.
 static Halves emitBothHalves(Val A, Val B, bool Signed) {
@@ -34,12 +54,12 @@ static Halves emitBothHalves(Val A, Val B, bool Signed) {
   Builder &Build = S.B;
   Type *Wide = S.IR->getWithNewBitWidth(2 * S.Bits);
   auto Extend = [&](Val V) -> Value * {
-    if (V->Splat)
-      return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
-                                           : V->Splat->zext(2 * S.Bits));
-    return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
+    if (!V->Splat)
+      return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
+    return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
+                                         : V->Splat->zext(2 * S.Bits));
   };
-  Value *X = Extend(A), *Y = Extend(B);
+  Value *X = Extend(A), *Y = Extend(hideFactor(B));
   Value *Product = Build.insert(BinaryOperator::CreateMul(X, Y));
   auto Half = [&](Value *V) {
     Val Result = Build.leaf(S, Build.insert(new TruncInst(V, S.IR)));

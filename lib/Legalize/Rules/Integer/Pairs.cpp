@@ -1,0 +1,133 @@
+//===- Pairs.cpp - Shorter forms for integers of few limbs ----------------===//
+//
+// A backend finds its carry flag in a chain of sums, but hardly ever in
+// differences or compares. So where the table has carries, these records say
+// the same with sums and selects.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize/Rules/Integer/Integer.h"
+#include "mvtkit/Target/IROperation.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+using namespace mvtkit;
+using namespace mvtkit::lowering;
+
+static bool isPair(const Request &R) {
+  return R.type().K == Shape::Limbs && R.type().numLimbs() == 2;
+}
+
+static bool hasCarries(const Request &R) {
+  return R.type().K == Shape::Limbs && R.has(Op::uadd_with_overflow);
+}
+
+/// Where conditions have registers of their own, it is dear to bring one to an
+/// integer, be it by a select.
+static bool hasConditionRegisters(const Request &R) {
+  return R.type().limb().condition().Register >= 0;
+}
+
+/// Adding the subtrahend to the difference carries just if there was a borrow.
+static Val subtractPair(const Request &R) {
+  Val A = R[0][0], B = pin(R[1][0]), Borrow;
+  if (!hasConditionRegisters(R))
+    A = pin(A);
+  Val Low = A - B;
+  if (hasConditionRegisters(R)) {
+    Low = pin(Low);
+    Borrow = addWithCarry(Low, B).High;
+    return R.builder().compose(R.Result, {Low, R[0][1] - (R[1][1] + Borrow)});
+  }
+  Borrow = zext(ult(A, B), Low.shape());
+  return R.builder().compose(R.Result, {Low, R[0][1] - R[1][1] - Borrow});
+}
+
+/// The bits of the limbs that hold either operand, by some measure.
+template <unsigned (Val::*Size)() const>
+static unsigned span(const Request &R) {
+  return alignTo(std::max({(R[0].*Size)(), (R[1].*Size)(), 1u}),
+                 R.type().limb().Bits);
+}
+
+static unsigned comparedBits(const Request &R) {
+  return std::min(span<&Val::activeBits>(R), span<&Val::significantBits>(R));
+}
+
+/// Limbs that repeat the sign change neither order, and zeros leave the
+/// unsigned one.
+static Val compareFewerLimbs(const Request &R) {
+  const Shape &Narrow = R.type().withBits(comparedBits(R));
+  CmpInst::Predicate P = predicateOf(R);
+  if (Narrow.Bits < span<&Val::significantBits>(R))
+    P = ICmpInst::getUnsignedPredicate(P);
+  Val A = resize(R[0], Narrow);
+  return compare(getOp(P), A, resize(R[1], Narrow));
+}
+
+/// Picks the limbs that decide, and compares once.
+static Val compareDecidingLimbs(const Request &R) {
+  Val HighA = pin(R[0][1]), HighB = pin(R[1][1]), Same = eq(HighA, HighB);
+  APInt Flip(HighA.bits(), 0);
+  Flip.setBitVal(HighA.bits() - 1, ICmpInst::isSigned(predicateOf(R)));
+  Val A = select(Same, R[0][0] ^ Flip, HighA);
+  return compare(R.O, A, select(Same, R[1][0] ^ Flip, HighB));
+}
+
+static Val countInEither(const Request &R) {
+  const Shape &Counter = countShape(R.Result);
+  bool Leading = R.O == Op::ctlz;
+  Val Near = freeze(R[0][Leading]), Count = R.builder().poison(Counter);
+  R.builder().when(
+      ne(Near, 0), &Count,
+      [&] { Count = zext(countZeros(R.O, Near, /*NonZero=*/true), Counter); },
+      [&] {
+        Count = zext(R.builder().op(R.O, {R[0][!Leading], R[1]}), Counter) +
+                int64_t(Near.bits());
+      });
+  // That lets a product of counts do with one limb.
+  if (Count.isLeaf() && !Count.constant())
+    Count->Known.Active = bit_width(R.Result.Bits);
+  return zext(Count, R.Result);
+}
+
+bool lowering::dependsOnLowLimb(CmpInst::Predicate P, Val B) {
+  bool AgainstLeast = ICmpInst::isLT(P) || ICmpInst::isGE(P);
+  std::optional<APInt> Low = B[0].constant();
+  return !Low || !(AgainstLeast ? Low->isZero() : Low->isAllOnes());
+}
+
+void lowering::addPairs(Catalogue &C) {
+  auto Add = [&](StringRef Name, const OpList &Ops) -> Expansion & {
+    return C.add(Name, Ops).on(Limbs).scalar().first();
+  };
+  Add("add the negative", Op::sub)
+      .byConstant()
+      .when(hasCarries)
+      .is([](auto &R) { return R[0] + -R.constant(); });
+  Add("subtract with one borrow", Op::sub)
+      .when([](auto &R) {
+        return isPair(R) && hasCarries(R) && !R[1][0].isZero();
+      })
+      .is(subtractPair);
+
+  OpList Compares(getVariants(Op::icmp));
+  Add("in fewer limbs", Compares)
+      .when([](auto &R) {
+        return R.type().K == Shape::Limbs && comparedBits(R) < R.type().Bits;
+      })
+      .is(compareFewerLimbs);
+  Add("compare the limbs that decide", Compares)
+      .when([](auto &R) {
+        return ICmpInst::isRelational(predicateOf(R)) && isPair(R) &&
+               hasCarries(R) && R.has(Op::select) &&
+               !hasConditionRegisters(R) &&
+               dependsOnLowLimb(predicateOf(R), R[1]);
+      })
+      .is(compareDecidingLimbs);
+  Add("count in either limb", {Op::ctlz, Op::cttz})
+      .when([](auto &R) {
+        return isPair(R) && !R.builder().function().hasOptSize();
+      })
+      .is(countInEither);
+}
