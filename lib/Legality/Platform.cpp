@@ -40,6 +40,9 @@ Platform::Platform(const Target &T, const Module &M) {
     applyFacts(OnHost, Host, PointerBits);
     HostLongDouble = OnHost.LongDouble;
   }
+  HasFloatEnvironment = TT.empty() || any_of(T.getRegisterTypes(), [](VT Type) {
+                          return Type.isFloatingPoint();
+                        });
   applyFacts(*this, TT, PointerBits);
   if (HostLongDouble.isValid())
     LongDouble = HostLongDouble;

@@ -31,6 +31,8 @@ struct Platform {
   VT Double = VT::f64, LongDouble = VT::f64;
   /// For a table that does not say: float and double may be rounded late.
   bool HasExcessPrecision = false;
+  /// A program can set a rounding mode, or test for exceptions.
+  bool HasFloatEnvironment = false;
 
   /// The linker keeps one of several equal definitions.
   bool MergesDefinitions = true;

@@ -1,11 +1,13 @@
 //===- Constrained.cpp - Operations that mind the environment -------------===//
 //
-// A constrained operation is kept, in pieces that the table has, or handed to a
-// library that minds the environment too. It becomes an ordinary one only where
-// it asks for the default environment. Anything else is reported.
+// A constrained operation is kept, in pieces that the table has. It becomes an
+// ordinary one where nothing can tell the difference. Otherwise it is built
+// from steps of which only one rounds, or handed to a library. Anything else is
+// reported.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Float/Float.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
@@ -22,8 +24,87 @@ static Action getRule(Op O, const Shape &Result, const Shape &Source) {
   return Result.B.action(O, Info.KeyOperand < 0 ? Result : Source);
 }
 
-/// The same call on other operands, if the table has it. Otherwise null.
-static Val keep(Op O, CallBase &Call, ArrayRef<Val> Args, const Shape &Result) {
+/// The ordinary operation, which cannot move to where the environment is
+/// another, be folded, or be dropped.
+static Val fenceInPlace(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  SmallVector<Val, 3> Fenced(map_range(Args, fence));
+  return fence(Result.B.op(O, Fenced, Result));
+}
+
+/// Whether \p O is one instruction of the table that IEEE 754 defines, and so
+/// rounds and raises as the environment says.
+static bool isBasicInstruction(Op O, const Shape &Result, const Shape &Source) {
+  return is_contained({Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::sqrt,
+                       Op::fma, Op::fpext, Op::fptrunc, Op::sitofp, Op::uitofp,
+                       Op::fptosi, Op::fptoui},
+                      O) &&
+         Result.isLeaf() && Source.isLeaf() &&
+         getRule(O, Result, Source) == Action::Legal;
+}
+
+/// \p N without its lowest \p Drop bits where it has more than \p Precision,
+/// and with the next bit set if any of those was. For example, with a precision
+/// of 4 and 2 bits to drop, 0b101001 becomes 0b101100, and 0b001001 stays.
+static Val jam(Val N, bool Signed, unsigned Precision, unsigned Drop) {
+  APInt Low = APInt::getLowBitsSet(N.bits(), Drop);
+  APInt Limit = APInt::getOneBitSet(N.bits(), Precision);
+  Val Fits = Signed ? ult(N + Limit, Limit.shl(1)) : ult(N, Limit);
+  Val Carried = (N & Low) + Low;
+  return select(Fits, N, (N | Carried) & ~Low);
+}
+
+namespace {
+
+/// Performs operations with the rounding mode and exceptions of one call.
+class Environment {
+public:
+  Environment(Builder &B, ConstrainedFPIntrinsic &Call) : B(B), Call(Call) {}
+
+  /// \p O is constrained, and takes the same metadata as the call.
+  Val lower(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+
+private:
+  Op getOrdinary(Op O) const;
+  bool asksForDefault() const;
+  bool cannotDiffer() const;
+  Val keep(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+  Val inOneStep(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+  Val fromInteger(Op O, Val N, const Shape &Result) const;
+  Val fromTwoWords(Op O, Val N, const Shape &Result) const;
+  Val through(Op O, Val X, const Shape &Wide, const Shape &Result,
+              function_ref<Val(Val)> Convert) const;
+  Val toInteger(Op O, Val X, const Shape &Result) const;
+  Val build(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+
+  Builder &B;
+  ConstrainedFPIntrinsic &Call;
+};
+
+} // namespace
+
+Op Environment::getOrdinary(Op O) const {
+  auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&Call);
+  return Compare ? getOp(Compare->getPredicate()) : getInfo(O).Base;
+}
+
+bool Environment::asksForDefault() const {
+  return Call.getExceptionBehavior() == fp::ebIgnore &&
+         (!Intrinsic::hasConstrainedFPRoundingModeOperand(
+              Call.getIntrinsicID()) ||
+          Call.getRoundingMode() == RoundingMode::NearestTiesToEven);
+}
+
+/// Whether the machine has only the default environment, and the call does not
+/// insist on another.
+bool Environment::cannotDiffer() const {
+  RoundingMode Mode = Call.getRoundingMode().value_or(RoundingMode::Dynamic);
+  return !B.Owner.On.HasFloatEnvironment &&
+         (Mode == RoundingMode::Dynamic ||
+          Mode == RoundingMode::NearestTiesToEven);
+}
+
+/// The intrinsic itself, if the table has it. Otherwise null.
+Val Environment::keep(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   if (!Result.isLeaf() || getRule(O, Result, Args[0].shape()) > Action::Custom)
     return {};
   SmallVector<Value *, 5> Values;
@@ -32,36 +113,156 @@ static Val keep(Op O, CallBase &Call, ArrayRef<Val> Args, const Shape &Result) {
       return {};
     Values.push_back(V.value());
   }
-  append_range(Values, drop_begin(Call.args(), Args.size()));
-  Builder &B = Result.B;
-  CallInst *Kept = B.intrinsic(Call.getIntrinsicID(), Result.IR, Values);
+  append_range(Values, drop_begin(Call.args(), Call.getNonMetadataArgCount()));
+  CallInst *Kept =
+      B.intrinsic(Intrinsic::ID(getInfo(O).IntrinsicID), Result.IR, Values);
   if (isa<FPMathOperator>(Kept))
     Kept->setFastMathFlags(B.FMF);
   return B.leaf(Result, Kept);
 }
 
-static Val lowerAsOrdinary(Op O, ArrayRef<Val> Args, const Shape &Result) {
-  Builder &B = Result.B;
-  if (none_of(B.T.getRegisterTypes(),
-              [](VT Type) { return Type.isFloatingPoint(); }))
-    return B.op(O, Args, Result);
-  // Ordinary instructions could move to where the environment is another.
-  SmallVector<Val, 3> Fenced(map_range(Args, fence));
-  return fence(B.op(O, Fenced, Result));
+/// The intrinsic or its instruction, or null.
+Val Environment::inOneStep(Op O, ArrayRef<Val> Args,
+                           const Shape &Result) const {
+  if (Val Kept = keep(O, Args, Result))
+    return Kept;
+  if (isBasicInstruction(getOrdinary(O), Result, Args[0].shape()))
+    return fenceInPlace(getOrdinary(O), Args, Result);
+  return {};
 }
 
-Val lowering::lowerConstrained(Op O, CallBase &Call, ArrayRef<Val> Args,
-                               const Shape &Result) {
-  if (Val Kept = keep(O, Call, Args, Result))
+Val Environment::fromInteger(Op O, Val N, const Shape &Result) const {
+  // A wider integer has the same value.
+  Extension Kind = getInfo(getOrdinary(O)).Extension;
+  for (VT Type : B.T.getRegisterTypes())
+    if (Type.isScalarInteger() && Type.getScalarSizeInBits() > N.bits())
+      for (Op Step : {Op::constrained_sitofp, O})
+        if (Val X = inOneStep(Step, resize(N, B.shape(Type), Kind), Result))
+          return X;
+  N = pin(N);
+  if (unsigned Word = B.word().Bits; N.bits() > Word && N.bits() <= 2 * Word)
+    if (Val X =
+            fromTwoWords(O, pin(resize(N, B.integer(2 * Word), Kind)), Result))
+      return X;
+  // A routine that subtracts a bias gives -0 for 0 when rounding downwards.
+  Val X = callLibrary({getOrdinary(O), N, Result, {}});
+  return X ? select(eq(N, 0), number(Result, 0), X) : X;
+}
+
+/// A library may convert these in integers, always to nearest.
+Val Environment::fromTwoWords(Op O, Val N, const Shape &Result) const {
+  const Shape &Word = B.word();
+  auto AddsWords = [&](const Shape &S) {
+    return S.isLeaf() && !hasElement(S, VT::ppcf128) &&
+           formatOf(S).Precision >= int(Word.Bits) &&
+           formatOf(S).Bias >= int(N.bits()) &&
+           B.has(Op::constrained_fadd, S) && B.has(Op::constrained_fmul, S);
+  };
+  if (AddsWords(Result)) {
+    Val High = lower(O, resize(N >> Word.Bits, Word), Result);
+    High = lower(Op::constrained_fmul, {High, number(Result, 1, Word.Bits)},
+                 Result);
+    Val Low = lower(Op::constrained_uitofp, resize(N, Word), Result);
+    // Only the sum rounds. With excess precision, it does so when it is stored.
+    return fence(lower(Op::constrained_fadd, {High, Low}, Result));
+  }
+  if (!Result.isLeaf())
+    return {};
+  auto Excess = [&](const Shape &S) {
+    return int(N.bits()) - formatOf(S).Precision;
+  };
+  const Shape *Wide = findWider(getOrdinary(O), Result, [&](const Shape &W) {
+    return AddsWords(W) &&
+           formatOf(W).Precision - Excess(W) >= formatOf(Result).Precision + 2;
+  });
+  if (!Wide)
+    return {};
+  // Make it exact in the wider format, by bits that the result cannot keep.
+  if (int Drop = Excess(*Wide); Drop > 0)
+    N = jam(N, O == Op::constrained_sitofp, N.bits() - Drop, Drop);
+  return lower(Op::constrained_fptrunc, fromTwoWords(O, N, *Wide), Result);
+}
+
+/// Converts \p X to \p Wide by \p Convert, which may return null, and cuts that
+/// down to \p Result.
+Val Environment::through(Op O, Val X, const Shape &Wide, const Shape &Result,
+                         function_ref<Val(Val)> Convert) const {
+  Val N = Convert(X);
+  if (!N || Wide == Result || Call.getExceptionBehavior() != fp::ebStrict)
+    return N ? resize(N, Result) : N;
+  // What fits only the wider integer is invalid too, as a NaN is.
+  N = freeze(N);
+  Val Narrow = resize(N, Result);
+  Val Back =
+      O == Op::constrained_fptosi ? sext(Narrow, Wide) : zext(Narrow, Wide);
+  Val NaN = B.constant(ConstantFP::getQNaN(X.shape().IR));
+  // Some backends drop a conversion whose result is not used.
+  fence(Convert(select(eq(Back, N), number(X.shape(), 0), NaN)));
+  return Narrow;
+}
+
+Val Environment::toInteger(Op O, Val X, const Shape &Result) const {
+  // Intrinsics come first, since a backend may widen an ordinary conversion.
+  for (auto Way : {&Environment::keep, &Environment::inOneStep})
+    for (VT Type : B.T.getRegisterTypes()) {
+      if (!Type.isScalarInteger() || Type.getScalarSizeInBits() < Result.Bits)
+        continue;
+      const Shape &Wide = B.shape(Type);
+      for (Op Step : {O, Wide == Result ? O : Op::constrained_fptosi})
+        if (Val N = through(O, X, Wide, Result,
+                            [&](Val V) { return (this->*Way)(Step, V, Wide); }))
+          return N;
+    }
+  const Shape &Wide = B.integer(std::max(32u, bit_ceil(Result.Bits)));
+  return through(O, X, Wide, Result, [&](Val V) {
+    return callLibrary({getOrdinary(O), V, Wide, {}});
+  });
+}
+
+/// A scalar operation from other instructions or by a routine, or null.
+Val Environment::build(Op O, ArrayRef<Val> Args, const Shape &Result) const {
+  const Shape &Source = Args[0].shape();
+  Request Ordinary{getOrdinary(O), Args, Result, {}};
+
+  if (getRule(O, Result, Source) == Action::LibCall)
+    if (Val Called = callLibrary(Ordinary, /*Asked=*/true))
+      return Called;
+  bool ToInteger = Ordinary.O == Op::fptosi || Ordinary.O == Op::fptoui;
+  if (Val V = ToInteger ? Val() : inOneStep(O, Args, Result))
+    return V;
+  // libgcc has most conversions of these only where floats are soft.
+  if ((hasElement(Source, VT::ppcf128) || hasElement(Result, VT::ppcf128)) &&
+      Source != Result && !getInfo(Ordinary.O).InCLibrary)
+    return {};
+  switch (Ordinary.O) {
+  case Op::fmuladd: {
+    if (Val Fused = inOneStep(Op::constrained_fma, Args, Result))
+      return Fused;
+    Val Product = lower(Op::constrained_fmul, Args.take_front(2), Result);
+    return lower(Op::constrained_fadd, {Product, Args[2]}, Result);
+  }
+  case Op::fptosi:
+  case Op::fptoui:
+    return toInteger(O, pin(Args[0]), Result);
+  case Op::sitofp:
+  case Op::uitofp:
+    return fromInteger(O, Args[0], Result);
+  default:
+    break;
+  }
+  // The C library shares the environment of the instructions that it runs on.
+  SmallVector<Val, 3> Pinned(map_range(Args, pin));
+  Ordinary.Args = Pinned;
+  return callLibrary(Ordinary,
+                     getInfo(Ordinary.O).InCLibrary && Source.isLeaf());
+}
+
+Val Environment::lower(Op O, ArrayRef<Val> Args, const Shape &Result) const {
+  if (Val Kept = keep(O, Args, Result))
     return Kept;
-  Builder &B = Result.B;
-  auto &Constrained = cast<ConstrainedFPIntrinsic>(Call);
-  Op Base = getInfo(O).Base;
-  if (auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&Call))
-    Base = getOp(Compare->getPredicate());
   const Shape &Source = Args[0].shape();
   auto Piece = [&](ArrayRef<Val> Part, const Shape &S) {
-    return lowerConstrained(O, Call, Part, S);
+    return lower(O, Part, S);
   };
 
   // Padding lanes could raise exceptions, so only full registers are used.
@@ -72,32 +273,32 @@ Val lowering::lowerConstrained(Op O, CallBase &Call, ArrayRef<Val> Args,
     if (Full && Source == Result && needsSlicing(Args, Result))
       return bySlices(Args, Result, Piece);
   }
-  if (Constrained.getExceptionBehavior() == fp::ebIgnore &&
-      (!Intrinsic::hasConstrainedFPRoundingModeOperand(Call.getIntrinsicID()) ||
-       Constrained.getRoundingMode() == RoundingMode::NearestTiesToEven))
-    return lowerAsOrdinary(Base, Args, Result);
+  // A table that asks for a routine may have an environment in its library.
+  bool Asked =
+      getRule(O, Result.isVector() ? Result.element() : Result,
+              Source.isVector() ? Source.element() : Source) == Action::LibCall;
+  if (asksForDefault() || (cannotDiffer() && !Asked)) {
+    bool IsSoft = none_of(B.T.getRegisterTypes(),
+                          [](VT Type) { return Type.isFloatingPoint(); });
+    return IsSoft || !B.Owner.On.HasFloatEnvironment
+               ? B.op(getOrdinary(O), Args, Result)
+               : fenceInPlace(getOrdinary(O), Args, Result);
+  }
   if (Result.isVector())
     return byLanes(Args, Result, Piece);
-
-  // A wider integer has the same value.
-  if (Base == Op::sitofp || Base == Op::uitofp)
-    for (VT Type : B.T.getRegisterTypes())
-      if (Type.isScalarInteger() && Type.getScalarSizeInBits() > Source.Bits)
-        if (Val Kept =
-                keep(O, Call,
-                     resize(Args[0], B.shape(Type), getInfo(Base).Extension),
-                     Result))
-          return Kept;
-
-  // The C library shares the environment of the instructions that it runs on.
-  bool Asked = getRule(O, Result, Source) == Action::LibCall;
-  if (Asked || (getInfo(Base).InCLibrary && Source.isLeaf()))
-    if (Val Called = callLibrary({Base, Args, Result, {}}, /*Asked=*/true))
-      return Called;
+  if (B.Owner.On.HasFloatEnvironment || Asked)
+    if (Val V = build(O, Args, Result))
+      return V;
   return B.fail(
       Result, "the table lacks '" + getInfo(O).Name + "' on " +
                   Source.Type.getName() +
                   ", and no expansion keeps its rounding mode and exceptions; "
                   "make it Legal or LibCall, or compile for the default "
                   "floating-point environment");
+}
+
+Val lowering::lowerConstrained(Op O, CallBase &Call, ArrayRef<Val> Args,
+                               const Shape &Result) {
+  return Environment(Result.B, cast<ConstrainedFPIntrinsic>(Call))
+      .lower(O, Args, Result);
 }
