@@ -254,10 +254,18 @@ static StandIn findStandIn(Op O, const Shape &Float, unsigned Bits) {
   return Best;
 }
 
+/// An i1 holds 0, and 1 or -1, so one compare converts and saturates.
+static Val convertToBit(Val X, bool Signed) {
+  return compare(Signed ? Op::fcmp_ole : Op::fcmp_oge, X,
+                 number(X.shape(), Signed ? -1 : 1));
+}
+
 static Val lowerToInteger(const Request &R) {
   Val X = R.Args[0];
   const Shape &S = X.shape();
   bool Signed = R.O == Op::fptosi;
+  if (R.Result.Bits == 1)
+    return convertToBit(X, Signed);
   unsigned Bits =
       std::min<unsigned>(R.Result.Bits, formatOf(S).Bias + 1 + Signed);
   auto Extend = [&](Val N) {
@@ -283,6 +291,8 @@ static Val lowerFromInteger(const Request &R) {
   const Shape &S = R.Result;
   Format F = formatOf(S);
   bool Signed = R.O == Op::sitofp;
+  if (N.bits() == 1 && !S.isVector())
+    return select(N, number(S, Signed ? -1 : 1), number(S, 0));
   int Bits = std::max(Signed ? N.significantBits() : N.activeBits(), 1u);
   Extension Kind = getInfo(R.O).Extension;
   if (StandIn Native = findStandIn(R.O, S, Bits); Native.Integer) {
@@ -311,6 +321,8 @@ static Val lowerSaturating(const Request &R) {
   Val X = R.Args[0];
   const Shape &S = X.shape(), &To = R.Result;
   bool Signed = R.O == Op::fptosi_sat;
+  if (To.Bits == 1)
+    return convertToBit(X, Signed);
   Op Plain = Signed ? Op::fptosi : Op::fptoui;
   if (!hasElement(S, VT::ppcf128)) {
     auto IsQuick = [&](const Shape &Float) {
