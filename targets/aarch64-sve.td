@@ -12,8 +12,8 @@ def AArch64SVE : DerivedTarget<"aarch64-sve", LlvmAarch64SveTable> {
     Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
     // Only a whole predicate register can be loaded or stored.
     Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
-    // It selects these only with their C result type.
-    Expand<[llrint, llround, constrained_llrint, constrained_llround], [i32]>,
+    // Its own loop for these ends in a compare that nothing selects.
+    Expand<[atomicrmw_fmaximum, atomicrmw_fminimum], [f128]>,
     // It has neither an instruction nor a routine for these.
     Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
     Expand<[fpext], [f128], from = [bf16]>,

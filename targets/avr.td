@@ -3,4 +3,9 @@ include "imported/avr.td"
 
 def AVR : DerivedTarget<"avr", LlvmAvrTable> {
   let Description = "8-bit AVR";
+  let Rules = [
+    // The processor shifts one bit at a time, so each limb would be two loops,
+    // with more alive than the allocator of -O0 can place.
+    LibCall<[shl, lshr, ashr], [i64]>,
+  ];
 }

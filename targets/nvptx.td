@@ -3,6 +3,8 @@ include "imported/nvptx.td"
 
 def NVPTX : DerivedTarget<"nvptx", LlvmNvptxTable> {
   let Description = "NVIDIA PTX, 64-bit";
+  // Before sm_70, a load or a store can be no more than relaxed.
+  let HasAtomicLoadStore = false;
   let Rules = [
     // These instructions are approximate, and selected only with `afn`.
     Expand<[sin, cos, tanh], Floats>,

@@ -4,8 +4,6 @@ include "imported/x86-64.td"
 def X86_64 : DerivedTarget<"x86-64", LlvmX8664Table> {
   let Description = "x86-64 with SSE2";
   let Rules = [
-    // It selects these only with their C result type.
-    Expand<[llrint], [i8, i16, i32]>,
     // Nothing selects it.
     Expand<[canonicalize], [v8f16]>,
   ];

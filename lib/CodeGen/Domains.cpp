@@ -4,8 +4,7 @@
 
 using namespace mvtkit;
 
-/// The plain operation under any predicate, reduction or constraint.
-static Op getRoot(Op O) {
+Op mvtkit::getRoot(Op O) {
   while (getInfo(O).Base != Op::none)
     O = getInfo(O).Base;
   return O;

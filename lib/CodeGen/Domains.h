@@ -21,6 +21,9 @@ inline bool isInDomain(VT T, Domain D) {
          (D == Domain::Integer ? T.isInteger() : T.isFloatingPoint());
 }
 
+/// The plain operation under any predicate, reduction or constraint.
+Op getRoot(Op O);
+
 /// The domain of the type that rules name; for a conversion, of its result.
 Domain getDomain(Op O);
 /// The domain of a conversion's operand.

@@ -182,5 +182,11 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
     Expand<[fcmp_olt, fcmp_ole, fcmp_one, fcmp_ord, fcmp_ueq, fcmp_ugt,
         fcmp_uge, fcmp_ult, fcmp_ule], ScalableFloats>,
     Expand<[icmp_ne, icmp_ult, icmp_ule, icmp_slt, icmp_sle], IntVectors>,
+    Expand<[lround, lrint, constrained_lround, constrained_lrint],
+        !listconcat(ScalableMasks, [v8i8, v16i8, v4i16, v8i16, nxv16i8,
+        nxv8i16])>,
+    Expand<[llround, llrint, constrained_llround, constrained_llrint],
+        !listconcat(!listremove(IntVectors, [v1i64, v2i64]), ScalableMasks,
+        [i32, nxv16i8, nxv8i16, nxv4i32])>,
   ];
 }

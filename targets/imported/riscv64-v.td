@@ -137,5 +137,14 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
     Expand<[fcmp_ogt, fcmp_oge, fcmp_one, fcmp_ord, fcmp_uno, fcmp_ueq,
         fcmp_ugt, fcmp_uge, fcmp_ult, fcmp_ule], !listconcat(FloatVectors,
         ScalableFloats, [f32, f64])>,
+    Expand<[lround, lrint, vp_lrint, constrained_lround, constrained_lrint],
+        !listconcat(Masks, !listremove(IntVectors, [v1i32, v2i32, v4i32, v8i32,
+        v16i32, v32i32, v1i64, v2i64, v4i64, v8i64, v16i64]), ScalableMasks,
+        !listremove(ScalableInts, [nxv1i32, nxv2i32, nxv4i32, nxv8i32, nxv16i32,
+        nxv1i64, nxv2i64, nxv4i64, nxv8i64]))>,
+    Expand<[llround, llrint, vp_llrint, constrained_llround,
+        constrained_llrint], !listconcat(Masks, !listremove(IntVectors, [v1i64,
+        v2i64, v4i64, v8i64, v16i64]), ScalableMasks, !listremove(ScalableInts,
+        [nxv1i64, nxv2i64, nxv4i64, nxv8i64]))>,
   ];
 }

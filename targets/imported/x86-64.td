@@ -82,5 +82,7 @@ def LlvmX8664Table : Target<"llvm-x86-64"> {
     LibCall<[fadd, fsub, fmul, fdiv, sqrt, fma, sin, cos, tan, sincos, lrint,
         llrint], [f128]>,
     Expand<[fcmp_oeq, fcmp_une], [f32, f64, f80]>,
+    Expand<[lrint], [i8, i16, v16i8, v8i16]>,
+    Expand<[llrint], [i8, i16, i32, v16i8, v8i16, v4i32]>,
   ];
 }

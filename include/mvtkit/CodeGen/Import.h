@@ -28,6 +28,8 @@ public:
   llvm::LLVMContext &getContext() const { return *Context; }
   const llvm::TargetMachine &getMachine() const { return *Machine; }
   const llvm::TargetSubtargetInfo &getSubtarget() const;
+  /// Whether its vector unit departs from IEEE 754, as by flushing subnormals.
+  bool hasInexactVectorFloats() const;
 
 private:
   LiveBackend();

@@ -58,6 +58,26 @@ static bool isAlwaysPossible(Op O, VT Type) {
          (!Type.isVector() && is_contained({Op::trunc, Op::zext, Op::sext}, O));
 }
 
+/// LLVM converts between floats and an i1 that is a register either not at all,
+/// or as if true were always +1.
+static bool convertsCondition(Op O, VT Type) {
+  return Type == VT::i1 && getInfo(O).TwoTypes &&
+         (getDomain(O) == Domain::Float || getSourceDomain(O) == Domain::Float);
+}
+
+bool mvtkit::usesVectorFloatUnit(Op O, VT Type) {
+  if (!Type.isFloatingPoint())
+    return false;
+  Op Root = getRoot(O);
+  // Such a unit lends these two to scalars as well.
+  if (!Type.isVector())
+    return Root == Op::minimum || Root == Op::maximum;
+  return Root == Op::fcmp ||
+         (getInfo(Root).Kind == OpKind::Float &&
+          !is_contained(
+              {Op::fneg, Op::fabs, Op::copysign, Op::arithmetic_fence}, Root));
+}
+
 static std::optional<ImportedAction> readPredicate(const TargetLowering &TLI,
                                                    Op O, VT Type) {
   std::optional<ImportedAction> Compare =
@@ -78,12 +98,19 @@ std::optional<ImportedAction> mvtkit::readAction(const TargetLowering &TLI,
     return std::nullopt;
   if (Info.isVariant())
     return readPredicate(TLI, O, Type);
+  if (convertsCondition(O, Type))
+    return {{Action::Expand}};
 
   MVT M = toMVT(Type);
   unsigned Node = O == Op::select && Type.isVector() ? unsigned(ISD::VSELECT)
                                                      : Info.ISDOpcode;
   switch (TLI.getOperationAction(Node, M)) {
   case TargetLowering::Legal:
+    // ARM calls a strict fma Legal even on a processor that has no fma.
+    if (Info.Kind == OpKind::Constrained && !Info.TwoTypes &&
+        Info.Base != Op::fcmp &&
+        TLI.isOperationExpand(getInfo(Info.Base).ISDOpcode, M))
+      return {{Action::Expand}};
     return {{isLegalOnlyByOmission(O, Type) ? Action::Expand : Action::Legal}};
   case TargetLowering::Custom:
     return {{Action::Custom}};

@@ -23,6 +23,10 @@ struct ImportedAction {
   VT PromoteTo = {};
 };
 
+/// Whether a backend's vector unit would compute \p O on \p Type, and so read
+/// its subnormals.
+bool usesVectorFloatUnit(Op O, VT Type);
+
 /// Each returns nothing where the table's default should stand.
 std::optional<ImportedAction> readAction(const llvm::TargetLowering &TLI, Op O,
                                          VT Type);

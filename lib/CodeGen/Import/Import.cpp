@@ -29,13 +29,12 @@ public:
   Error run();
 
 private:
-  std::optional<ImportedAction> read(Op O, VT Type) const {
-    return GlobalISel ? readAction(*GlobalISel, O, Type)
-                      : readAction(TLI, O, Type);
-  }
+  std::optional<ImportedAction> read(Op O, VT Type) const;
   bool holdsInGlobalISel(VT Type) const;
   void importRegisters();
   void importRules();
+  void excludeNarrowResults(std::vector<Rule> &Rules, unsigned Bits,
+                            ArrayRef<Op> Roots);
   void importFields();
   void importPreferences();
 
@@ -46,9 +45,20 @@ private:
   const LegalizerInfo *GlobalISel = nullptr;
   OwnedTable &Result;
   std::vector<VT> Registers;
+  bool FlushesVectors = false;
 };
 
 } // namespace
+
+std::optional<ImportedAction> Importer::read(Op O, VT Type) const {
+  if (GlobalISel)
+    return readAction(*GlobalISel, O, Type);
+  if (!FlushesVectors || !usesVectorFloatUnit(O, Type))
+    return readAction(TLI, O, Type);
+  if (getInfo(O).isVariant())
+    return std::nullopt;
+  return {{Action::Expand}};
+}
 
 /// GlobalISel has no list of register types, so this takes those that the
 /// backend can compute on as they are.
@@ -86,6 +96,29 @@ void Importer::importRegisters() {
   }
   Result.Registers = Result.saveAll(List);
   sort(Registers, comesBefore);
+  FlushesVectors = Backend.hasInexactVectorFloats() &&
+                   any_of(Registers, [](VT R) { return R.isVector(); });
+}
+
+/// LLVM's action on lrint and its kin goes by the float, but a backend selects
+/// only the results that C has. This expands the forms of \p Roots that give
+/// fewer than \p Bits.
+void Importer::excludeNarrowResults(std::vector<Rule> &Rules, unsigned Bits,
+                                    ArrayRef<Op> Roots) {
+  std::vector<VT> Narrow;
+  copy_if(Registers, std::back_inserter(Narrow), [&](VT R) {
+    return R.isInteger() && R.getScalarSizeInBits() < Bits;
+  });
+  std::vector<Op> Claimed;
+  for (const Rule &R : Rules)
+    if (R.Act <= Action::Custom)
+      copy_if(R.Ops, std::back_inserter(Claimed), [&](Op O) {
+        return is_contained(Roots, getRoot(O)) && !is_contained(Claimed, O);
+      });
+  sort(Claimed);
+  if (!Narrow.empty() && !Claimed.empty())
+    Rules.push_back(
+        {Action::Expand, Result.saveAll(Claimed), Result.saveAll(Narrow)});
 }
 
 void Importer::importRules() {
@@ -133,6 +166,8 @@ void Importer::importRules() {
     Rules.push_back({Effect.first, Result.saveAll(Ops), Result.saveAll(Types),
                      Effect.second, Result.saveAll(Sources)});
   }
+  excludeNarrowResults(Rules, 32, {Op::lround, Op::lrint});
+  excludeNarrowResults(Rules, 64, {Op::llround, Op::llrint});
   Result.Rules = Result.saveAll(Rules);
 }
 

@@ -2,6 +2,7 @@
 
 #include "mvtkit/CodeGen/Import.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -15,6 +16,11 @@ LiveBackend::~LiveBackend() = default;
 
 const TargetSubtargetInfo &LiveBackend::getSubtarget() const {
   return *Machine->getSubtargetImpl(*Probe);
+}
+
+bool LiveBackend::hasInexactVectorFloats() const {
+  return Machine->getTargetTransformInfo(*Probe)
+      .isFPVectorizationPotentiallyUnsafe();
 }
 
 /// LLVM only warns of a name that it does not know, and the table would
