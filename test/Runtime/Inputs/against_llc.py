@@ -146,6 +146,8 @@ def compile_all(
         elif re.match(r'"?[_.#$]*(mvt\.|i?e(ntry|xit)_thunk)', line):
             body = []
         elif re.match(r"\t+[a-z]", line):
+            # Only a call in IR goes through the PLT in static code for i386.
+            line = line.replace("@PLT", "")
             body.append(re.sub(r"\.?L\w+|\$\w*\d+_\d+", "label", line.strip()))
     return bodies
 
