@@ -34,7 +34,8 @@ Val Builder::leaf(const Shape &S, Value *V) {
     Result->Pinned = Result->Frozen = Arg->hasAttribute(Attribute::NoUndef);
   } else {
     // A freeze may be a pin, and stops poison only once freeze() asks for that.
-    Result->Frozen = isa<AllocaInst>(V);
+    // The address of a slot says nothing of the value in it.
+    Result->Frozen = S.isLeaf() && isa<AllocaInst>(V);
     Result->Pinned = Result->Frozen || isa<FreezeInst>(V);
   }
   return Result;
