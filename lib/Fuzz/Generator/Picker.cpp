@@ -21,9 +21,14 @@ Picker::Picker(Module &M, const Target &T, const GeneratorOptions &Options,
       VectorRegisters.push_back(Type);
   }
   Widths.append(Widths.size() / 2 + 1, WordBits);
+  if (Random Rare(Seed * 3); Rare.oneIn(100))
+    HugeBits = Rare.between(65 * WordBits, 90 * WordBits);
 }
 
 IntegerType *Picker::pickInteger() {
+  if (HugeBits && !Rng.oneIn(4))
+    return IntegerType::get(
+        Context, alignTo(HugeBits, Rng.pick({1u, 1u, 8u, 2 * WordBits})));
   int Register = Rng.pick(Widths), Width;
   unsigned Way = Rng.below(200);
   if (Way < 30)

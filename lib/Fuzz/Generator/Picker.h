@@ -49,6 +49,8 @@ private:
   const llvm::DataLayout &DL;
   const GeneratorOptions &Options;
   llvm::SmallVector<unsigned, 8> Widths;
+  /// In a few programs, most integers are about this wide, and live in memory.
+  unsigned HugeBits = 0;
   llvm::SmallVector<VT, 8> VectorRegisters;
   /// The last lanes that were picked. Later ones are often close to them.
   llvm::APInt Recent[4];

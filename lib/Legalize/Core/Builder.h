@@ -191,6 +191,8 @@ public:
   void moveTo(llvm::BasicBlock::iterator Position);
   /// Appends to \p Unfinished from now on.
   void appendTo(llvm::BasicBlock *Unfinished);
+  /// Cuts the block here, so that branches may follow.
+  void open();
   /// Closes any control flow that is open.
   void rejoin();
   /// @}
@@ -244,7 +246,6 @@ private:
   llvm::Instruction *findTwin(llvm::Instruction &I) const;
   void deleteUnused();
   void deleteNeedlessFreezes(bool OnlyPins);
-  void open();
   /// Takes back the instructions in Created from \p First on.
   void rollBack(size_t First);
   void branch(Val Condition, llvm::BasicBlock *True, llvm::BasicBlock *False);

@@ -1,4 +1,4 @@
-//===- Label.cpp - Forward jumps in the body of a helper ------------------===//
+//===- Label.cpp - Forward jumps ------------------------------------------===//
 
 #include "Legalize/Core/Label.h"
 #include "llvm/IR/MDBuilder.h"
@@ -18,7 +18,7 @@ void Label::noteArrival() {
 }
 
 void Label::jumpIf(Val Condition, Odds Chance, function_ref<void()> OnTheWay) {
-  assert(!B.block()->getTerminator() && "only a helper's body has labels");
+  assert(!B.block()->getTerminator() && "control flow must be open");
   if (Condition.isZero())
     return;
   if (!OnTheWay)
@@ -51,7 +51,7 @@ void Label::place() {
   B.appendTo(std::exchange(Block, nullptr));
 
   // A leaf needs a phi only where it differs, and keeps what is known on every
-  // way. Nothing in a helper loops back over a label's slots.
+  // way. Nothing loops back over a label's slots.
   unsigned Position = 0;
   auto Merge = [&](const Shape &S) {
     unsigned I = Position++;

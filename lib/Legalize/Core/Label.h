@@ -1,4 +1,4 @@
-//===- Label.h - Forward jumps in the body of a helper --------------------===//
+//===- Label.h - Forward jumps --------------------------------------------===//
 //
 // A routine with a short common path leaves it for rare cases, and often does
 // not come back. This returns 0 for zero, and otherwise the reciprocal:
@@ -24,7 +24,8 @@ namespace mvtkit::lowering {
 enum class Odds { Even, Rare, Usual };
 
 /// A place further on. Conditions are not frozen, so they must not be poison;
-/// a helper's arguments never are.
+/// a helper's arguments never are. Outside a helper, Builder::open() comes
+/// first.
 class Label {
 public:
   /// \p Variables are those that may differ from one way here to another.

@@ -31,6 +31,7 @@ void Walk::followDetours() {
           [&](unsigned I) { return Seen.contains(Phi.getIncomingBlock(I)); },
           /*DeletePHIIfEmpty=*/false);
     }
+  Detours.clear();
 }
 
 BasicBlock *Walk::isolateEdges(Instruction &Terminator, BasicBlock *To) {

@@ -10,8 +10,9 @@
 //   3: br %1, %4
 //
 // That holds for irreducible loops too, since a definition dominates its uses.
-// A phi uses its input at the end of the predecessor; Builder::detachPhis()
-// sees to it that the input is read before any slot of a value is written.
+// A phi uses its input at the end of the predecessor. Buffers moves it there,
+// or Builder::detachPhis() sees to it that it is read before any slot of a
+// value is written.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,7 +68,8 @@ static void putShortWaysFirst(MutableArrayRef<BasicBlock *> Blocks) {
 }
 
 void Lifetimes::plan(MutableArrayRef<BasicBlock *> Blocks,
-                     std::vector<Instruction *> &Visited) {
+                     std::vector<Instruction *> &Visited,
+                     function_ref<bool(Value *)> IsDeferred) {
   // After a longjmp a value is used again, so its slot is never free.
   if (none_of(Visited,
               [&](Instruction *I) { return hasSlots(B, I->getType()); }) ||
@@ -100,6 +102,14 @@ void Lifetimes::plan(MutableArrayRef<BasicBlock *> Blocks,
         S.End = std::max(S.End, Phi ? BlockEnd[Block] : Position + 1);
         S.LastBlock = std::max(S.LastBlock, Block);
       }
+  for (Value *V : reverse(Pending))
+    if (IsDeferred(V))
+      for (Value *Operand : cast<Instruction>(V)->operands())
+        if (auto It = Spans.find(Operand); It != Spans.end()) {
+          Span &S = It->second;
+          S.End = std::max(S.End, Spans.at(V).End);
+          S.LastBlock = std::max(S.LastBlock, Spans.at(V).LastBlock);
+        }
 
   // The loops that begin after the block at hand, last first. Those that
   // overlap count as one.
@@ -150,4 +160,14 @@ void Lifetimes::advance(size_t Done) {
 bool Lifetimes::endsAtItsOnlyUse(Value *V) const {
   auto It = Spans.find(V);
   return It != Spans.end() && V->hasOneUse() && !It->second.UsedInLoop;
+}
+
+bool Lifetimes::endsBefore(Instruction &Old, Instruction &New) const {
+  return Spans.at(&Old).End <= Spans.at(&New).Begin;
+}
+
+bool Lifetimes::isLiveInto(Instruction &I, PHINode &Phi) const {
+  if (isa<PHINode>(I) && I.getParent() == Phi.getParent())
+    return false;
+  return Spans.at(&I).Begin < Spans.at(&Phi).Begin && !endsBefore(I, Phi);
 }

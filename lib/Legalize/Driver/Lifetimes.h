@@ -15,15 +15,21 @@ public:
 
   /// Looks at a function that is still as it was written. \p Blocks and the
   /// instructions \p Visited are in reverse post-order, and may be put in
-  /// another order that has each definition before its uses.
+  /// another order that has each definition before its uses. What
+  /// \p IsDeferred uses its operands wherever it is used itself.
   void plan(llvm::MutableArrayRef<llvm::BasicBlock *> Blocks,
-            std::vector<llvm::Instruction *> &Visited);
+            std::vector<llvm::Instruction *> &Visited,
+            llvm::function_ref<bool(llvm::Value *)> IsDeferred);
   /// Holds the slots in \p Result, which stands for \p I.
   void begin(llvm::Instruction &I, Val Result);
   /// Frees what is dead after the first \p Done of the visited instructions.
   void advance(size_t Done);
   /// Whether \p V has one use, which runs at most once for each definition.
   bool endsAtItsOnlyUse(llvm::Value *V) const;
+  /// Whether \p Old is dead when \p New is defined.
+  bool endsBefore(llvm::Instruction &Old, llvm::Instruction &New) const;
+  /// Whether \p I may be live after an edge to the block of \p Phi.
+  bool isLiveInto(llvm::Instruction &I, llvm::PHINode &Phi) const;
 
 private:
   struct Span {

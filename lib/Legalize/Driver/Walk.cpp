@@ -20,7 +20,8 @@ using namespace mvtkit::lowering;
 
 Walk::Walk(ModuleLegalizer &Owner, const Job &J)
     : Owner(Owner), J(J), F(*J.Fn), B(*J.B),
-      Attrs((J.Former ? *J.Former : F).getAttributes()), Live(B) {}
+      Attrs((J.Former ? *J.Former : F).getAttributes()), Live(B), Pool(B, Live),
+      Fused(B, Pool, [this](Value *V) { return getAnew(V); }) {}
 
 bool Walk::needsWork() {
   Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
@@ -32,6 +33,12 @@ bool Walk::needsWork() {
 }
 
 void Walk::collect() {
+  Pool.prepare(F, [&](Instruction &End, BasicBlock *To) {
+    // Loop metadata belongs on the branch to the header.
+    isolateEdges(End, To)->getTerminator()->copyMetadata(End,
+                                                         LLVMContext::MD_loop);
+  });
+  followDetours();
   SmallVector<BasicBlock *, 8> Order;
   if (F.size() == 1) {
     Order.push_back(&F.front());
@@ -65,7 +72,8 @@ void Walk::collect() {
           Funclets[&I] = Pad;
       }
   }
-  Live.plan(Order, Illegal);
+  Fused.plan(Illegal);
+  Live.plan(Order, Illegal, [&](Value *V) { return Fused.defers(V); });
   Values.reserve(Illegal.size() + F.arg_size());
   Replaced.reserve(Illegal.size());
 }
@@ -114,11 +122,18 @@ Val Walk::get(Value *V) {
   auto [It, New] = Values.try_emplace(V);
   if (It->second)
     return It->second;
+  if (Fused.defers(V))
+    return Fused.lower(cast<Instruction>(*V));
   const Shape &S = B.shape(V->getType());
   // The result of a callbr has no one place where it could be taken apart.
   if (!S.isLeaf() || S.IR != V->getType())
     return unglue(S, V);
   return It->second = withAnalysis(*V, B.leaf(S, V));
+}
+
+Val Walk::getAnew(Value *V) {
+  Expressions.clear();
+  return get(V);
 }
 
 /// Names the parts of \p V. Each name is \p Name, which ends in a dot, and a
@@ -244,7 +259,12 @@ void Walk::visit(Instruction &I) {
   Expressions.clear();
   Stays = false;
 
-  Val Result = lower(I);
+  if (Fused.defers(&I)) {
+    if (I.isUsedByMetadata())
+      describeParts(I, B.poison(B.shape(I.getType())));
+    return Replaced.push_back(&I);
+  }
+  Val Result = Fused.takes(I) ? Fused.lower(I) : Pool.withoutBuffers(lower(I));
   B.rejoin();
   if (Result && !Owner.failed())
     define(I, Result);
@@ -283,6 +303,8 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
     Owner.Current = Phi;
     if (!Owner.admits(B, Phi->getType()))
       return;
+    if (Pool.holds(*Phi))
+      continue;
     Val V;
     Extension Kind = Extension::Any;
     if (!B.Rules.allows(Phi->getType())) {
@@ -308,6 +330,12 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
     B.detachPhis(Parts);
     B.rejoin();
   }
+  for (Instruction *I : Block)
+    if (auto *Phi = cast<PHINode>(I); Pool.holds(*Phi)) {
+      B.moveTo(Phi->getParent()->getFirstInsertionPt());
+      Parts.push_back(Pool.take(*Phi));
+      Split.push_back(Phi);
+    }
   Stays = false;
   for (auto [Phi, V] : zip(Split, Parts)) {
     define(*Phi, V);
@@ -396,6 +424,7 @@ void Walk::fillPhis() {
         Phi->setIncomingValue(I, Known[0].value());
     }
   }
+  Pool.connect([&](Value *V) { return getAnew(V); });
 }
 
 void Walk::detach(Instruction &Terminator) {
@@ -416,6 +445,8 @@ void Walk::finish() {
       I->deleteValue();
   }
   B.endFunction();
+  if (!Owner.failed())
+    Pool.finish();
 }
 
 bool Walk::legalize() {

@@ -3,7 +3,7 @@
 #ifndef MVTKIT_LIB_LEGALIZE_WALK_H
 #define MVTKIT_LIB_LEGALIZE_WALK_H
 
-#include "Legalize/Driver/Lifetimes.h"
+#include "Legalize/Driver/Fusion.h"
 #include "Legalize/Driver/Module.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -48,6 +48,8 @@ private:
 
   /// The handle for an operand.
   Val get(llvm::Value *V);
+  /// Likewise, in a block that may not come after the last such call's.
+  Val getAnew(llvm::Value *V);
   Val getConstant(llvm::Constant *C);
   /// Records that \p V stands for \p Old from now on.
   void define(llvm::Value &Old, Val V);
@@ -118,6 +120,8 @@ private:
   llvm::SmallVector<PendingPhi, 0> Phis;
   llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
   Lifetimes Live;
+  Buffers Pool;
+  Fusion Fused;
   /// By destination and former source, the branch that ends each detour.
   llvm::MapVector<
       llvm::BasicBlock *,

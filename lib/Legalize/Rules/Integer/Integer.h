@@ -101,6 +101,10 @@ bool hasFullProduct(const Shape &S);
 bool hasMultiplier(const Shape &S);
 /// The sum of two limbs, and its carry as 0 or 1.
 Halves addWithCarry(Val A, Val B);
+/// One limb of an add or sub. \p Carry is 0 or 1, before and after.
+Val addLimbs(Op O, Val A, Val B, Val &Carry);
+/// A * B + C + D, which always fits two limbs.
+Halves multiplyAdd(Val A, Val B, Val C, Val D);
 /// Divides by the loop that suits the width and the table.
 Val divideUnsigned(Val A, Val D, bool Remainder);
 /// Divides registers with multiplications alone.
@@ -119,6 +123,9 @@ Val funnelLimbs(bool Left, Val High, Val Low, Val Amount);
 /// Shifts limbs in registers to the right, where only the lowest limb of the
 /// result will be used. That uses each limb once, and so pins none.
 Val shiftForLowLimb(Op O, Val X, unsigned Amount);
+/// An amount to shift an \p S by, as whole limbs in an index and bits in a
+/// limb. They are in range even where \p Amount is poison.
+std::pair<Val, Val> splitAmount(const Shape &S, Val Amount);
 /// ctlz or cttz, which may give poison for zero if \p NonZero.
 Val countZeros(Op O, Val X, bool NonZero = false);
 /// A cheap integer, with the lanes of \p S, that holds 0 to the width of \p S.

@@ -1,11 +1,13 @@
 //===- Limbs.cpp - Operations on integers of several limbs ----------------===//
 //
 // Each algorithm is written over a LimbArray, and so gives straight code for
-// limbs in registers and loops for limbs in memory.
+// limbs in registers and loops for limbs in memory. For those, the common
+// operations are Streams instead.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Integer/Stream.h"
 #include "mvtkit/Target/IROperation.h"
 
 using namespace llvm;
@@ -124,6 +126,19 @@ static Val eitherCarry(Val A, Val B) {
   return Either;
 }
 
+Val lowering::addLimbs(Op O, Val A, Val B, Val &Carry) {
+  if (O == Op::sub && A.isZero()) {
+    Val Next = pin(B), Owed = Next + Carry;
+    Carry = zext(ne(Next | Carry, 0), A.shape());
+    return -Owed;
+  }
+  auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
+  Halves First = Step(A, B);
+  Halves Second = Step(First.Low, Carry);
+  Carry = eitherCarry(First.High, Second.High);
+  return Second.Low;
+}
+
 static Val addOrSubtract(Op O, Val X, Val Y) {
   const Shape &S = X.shape();
   // Limbs of zero cost less than limbs of all ones.
@@ -134,26 +149,22 @@ static Val addOrSubtract(Op O, Val X, Val Y) {
     O = O == Op::add ? Op::sub : Op::add;
     Y = S.B.constant(S, -*C);
   }
+  if (S.K == Shape::Memory)
+    return Stream::of(X).combine(O, Stream::of(Y)).finish(S);
   LimbArray A(X), B(Y);
-  auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
   Val Carry = S.B.constant(S.limb(), 0);
   auto Limb = [&](Index I) {
     if (I.is(A.size() - 1))
       return binary(O, binary(O, A[I], B[I]), Carry);
-    if (O == Op::sub && X.isZero()) {
-      Val Next = pin(B[I]), Owed = Next + Carry;
-      Carry = zext(ne(Next | Carry, 0), S.limb());
-      return -Owed;
-    }
-    Halves First = Step(A[I], B[I]);
-    Halves Second = Step(First.Low, Carry);
-    Carry = eitherCarry(First.High, Second.High);
-    return Second.Low;
+    Val Left = A[I];
+    return addLimbs(O, Left, B[I], Carry);
   };
   return generate(S, Limb, &Carry);
 }
 
 static Val compareLimbs(Op O, Val X, Val Y) {
+  if (X.shape().K == Shape::Memory)
+    return Stream::of(X).compare(O, X.shape(), Stream::of(Y));
   const Shape &Limb = X.shape().limb();
   Builder &Build = Limb.B;
   LimbArray A(X), B(Y);
@@ -206,6 +217,17 @@ Val lowering::funnel(bool Left, Val High, Val Low, Val Amount) {
   return Upper | (Left ? Low >> 1u >> Rest : Low >> Amount);
 }
 
+std::pair<Val, Val> lowering::splitAmount(const Shape &S, Val Amount) {
+  const Shape &Limb = S.limb();
+  Amount = binary(isPowerOf2_32(S.Bits) ? Op::and_ : Op::umin, freeze(Amount),
+                  int64_t(S.Bits - 1));
+  Val Bits = zext(binary(Op::urem, Amount, int64_t(Limb.Bits)), Limb);
+  Val Limbs = isPowerOf2_32(Limb.Bits)
+                  ? Amount >> Log2_32(Limb.Bits)
+                  : binary(Op::udiv, Amount, int64_t(Limb.Bits));
+  return {zext(Limbs, S.B.index()), Bits};
+}
+
 /// Shifts by reading the limbs from an offset in a longer array. \p Fill gives
 /// the limbs that move in.
 static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
@@ -219,41 +241,14 @@ static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
     Padded.set(I + (Left ? N : 0), In[I]);
     Padded.set(I + (Left ? 0 : N), Fill(I));
   });
-  // A poison amount must not lead outside the array.
-  Amount = binary(isPowerOf2_32(S.Bits) ? Op::and_ : Op::umin, freeze(Amount),
-                  int64_t(S.Bits - 1));
-  Val Bits = zext(binary(Op::urem, Amount, int64_t(Limb.Bits)), Limb);
-  Index Skip = zext(isPowerOf2_32(Limb.Bits)
-                        ? Amount >> Log2_32(Limb.Bits)
-                        : binary(Op::udiv, Amount, int64_t(Limb.Bits)),
-                    B.index());
+  auto [Skip, Bits] = splitAmount(S, Amount);
   Index First = Left ? Index(N - 1) - Skip : Skip;
   Val Low = Padded[First];
-  auto Next = [&](Index I) {
+  auto Next = [&, Bits = Bits](Index I) {
     Val High = Padded[First + I + 1];
     return funnel(Left, High, std::exchange(Low, High), Bits);
   };
   return generate(S, Next, &Low);
-}
-
-/// Shifts a value in Memory by a constant, with no longer array between.
-static Val shiftSlot(bool Left, Val X, Val Fill, unsigned Amount) {
-  const Shape &S = X.shape(), &Limb = S.limb();
-  LimbArray In(X), Out(S);
-  unsigned N = In.size(), Skip = Amount / Limb.Bits, Moved = N - Skip - 1;
-  Val Bits = S.B.constant(Limb, Amount % Limb.Bits);
-  Out.fill(Left ? 0 : N - Skip, Skip, [&](Index) { return Fill; });
-  Val Low = In[Left ? 0 : Skip];
-  if (Left)
-    Out.set(Skip, Low << Bits);
-  auto Next = [&](Index I) {
-    Val High = In[I + (Left ? 1 : Skip + 1)];
-    return funnel(Left, High, std::exchange(Low, High), Bits);
-  };
-  Out.fill(Left ? Skip + 1 : 0, Moved, Next, &Low);
-  if (!Left)
-    Out.set(Moved, funnel(false, Fill, Low, Bits));
-  return Out.finish(S);
 }
 
 static bool shiftsInMemory(const Shape &S, Val Amount) {
@@ -318,10 +313,12 @@ static Val shiftLimbs(Op O, Val X, Val Amount) {
   if (!Known || Known->urem(Limb.Bits) || O == Op::ashr)
     X = pin(X);
   Amount = pin(zext(Amount, countShape(S)));
+  if (S.K == Shape::Memory)
+    return (Known ? Stream::of(X).shift(O, S, Known->getZExtValue())
+                  : Stream::of(X).shift(O, S, Amount))
+        .finish(S);
   Val Fill =
       O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
-  if (S.K == Shape::Memory && Known)
-    return shiftSlot(Left, X, Fill, Known->getZExtValue());
   if (shiftsInMemory(S, Amount))
     return shiftInMemory(Left, X, [&](Index) { return Fill; }, Amount);
 
@@ -400,6 +397,8 @@ Val lowering::countZeros(Op O, Val X, bool NonZero) {
 static Val countLimbs(Op O, ArrayRef<Val> Args) {
   const Shape &S = Args[0].shape(), &Counter = countShape(S);
   Builder &B = S.B;
+  if (S.K == Shape::Memory)
+    return zext(Stream::of(Args[0]).count(O, S), S);
   LimbArray In(O == Op::ctpop ? Args[0] : pin(Args[0]));
   Val Count = B.constant(Counter, 0);
   if (O == Op::ctpop) {
@@ -434,6 +433,8 @@ void lowering::addLimbOperations(Catalogue &C) {
     return C.add(Name, Ops).on(Limbs).first();
   };
   Add("limb by limb", {Op::and_, Op::or_, Op::xor_}).is([](auto &R) {
+    if (R.Result.K == Shape::Memory)
+      return Stream::of(R[0]).combine(R.O, Stream::of(R[1])).finish(R.Result);
     LimbArray A(R[0]), B(R[1]);
     return generate(R.Result, [&](Index I) { return binary(R.O, A[I], B[I]); });
   });

@@ -10,8 +10,7 @@ using namespace mvtkit::lowering;
 /// The rows that one loop multiplies together, sharing its loads and stores.
 constexpr unsigned RowsAtOnce = 4;
 
-/// A * B + C + D, which always fits two limbs.
-static Halves multiplyAdd(Val A, Val B, Val C, Val D) {
+Halves lowering::multiplyAdd(Val A, Val B, Val C, Val D) {
   Halves Product = multiplyWide(A, B);
   Halves Addend = addWithCarry(C, D);
   Halves Sum = addWithCarry(Product.Low, Addend.Low);

@@ -1,6 +1,7 @@
 //===- Resize.cpp - Extend and truncate integers --------------------------===//
 
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Integer/Stream.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include <numeric>
 
@@ -118,6 +119,10 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
   unsigned Have = From.numLimbs(), Want = To.numLimbs();
   if (To.K == Shape::Memory && Want <= Have && Kind == Extension::Any)
     return B.leaf(To, slotOf(A).value());
+  if (To.K == Shape::Memory)
+    return Stream::of(A)
+        .extend(From, Kind == Extension::Any ? Extension::Zero : Kind)
+        .finish(To);
   if (Have == 1 && Want == 1) {
     Val Register = A.isLeaf()                ? A
                    : Kind == Extension::Sign ? signExtendLoad(A)
@@ -131,8 +136,7 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
   // concerns the lowest limb alone.
   LimbArray In(A), Out(To);
   unsigned Kept = std::min(Have, Want) - 1;
-  B.forEach(Kept, In.unrolls() || Out.unrolls(), {},
-            [&](Index I) { Out.set(I, In[I]); });
+  B.forEach(Kept, /*Unroll=*/true, {}, [&](Index I) { Out.set(I, In[I]); });
   Val Top =
       extendInRegister(In[Kept], From.Bits - Kept * From.limb().Bits, Kind);
   Top = resizeRegister(Top, To.limb(), Kind);
@@ -141,8 +145,5 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
     Fill = signFill(Top = pin(Top));
   Out.set(Kept, Top);
   Out.fill(Kept + 1, Want - Kept - 1, [&](Index) { return Fill; });
-  Val Result = Out.finish(To);
-  if (To.K == Shape::Memory && Kind == Extension::Zero)
-    Result->Known.Active = A.activeBits();
-  return Result;
+  return Out.finish(To);
 }

@@ -2,6 +2,7 @@
 
 #include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Integer/Stream.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
@@ -240,6 +241,8 @@ static void forEachRun(const Shape &S, const Access &A,
 
 static Val loadInteger(const Shape &S, const Access &A) {
   if (S.K == Shape::Memory) {
+    if (Stream::reaches(Op::load, S, A.Alignment) && !A.Volatile)
+      return Stream::load(S, A).finish(S);
     LimbArray Out(S);
     forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
       LimbArray Limbs(load(Run, At));
@@ -264,6 +267,8 @@ static void storeInteger(Val V, const Access &A) {
   const Shape &S = V.shape();
   Builder &B = S.B;
   if (S.K == Shape::Memory) {
+    if (Stream::reaches(Op::store, S, A.Alignment) && !A.Volatile)
+      return Stream::of(V).store(S, A);
     LimbArray In(V);
     forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
       SmallVector<Val, 8> Limbs;

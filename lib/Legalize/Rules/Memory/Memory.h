@@ -115,6 +115,7 @@ public:
   Val get(Index I, const Shape &S) const;
   /// Sets one element, or several from a vector.
   void set(Index I, Val V) const;
+  Access at(Index I) const;
   Val slot() const { return Slot; }
   /// The type in which an element is stored, and the bytes between two.
   const Shape &cell() const { return *Cell; }
@@ -122,7 +123,6 @@ public:
 
 private:
   Cells(const Shape &Element);
-  Access at(Index I) const;
   bool movesWhole(Op O, const Shape &Vector) const;
 
   const Shape *Element, *Cell;

@@ -2,6 +2,7 @@
 
 #include "Legalize/Driver/Module.h"
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Integer/Stream.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/Constants.h"
 
@@ -170,6 +171,8 @@ Val lowering::copySlot(Val V, bool Freeze) {
     copyAggregate(S.IR, To, From, Freeze);
     return B.leaf(S, To.Base.value());
   }
+  if (S.Type.isScalarInteger())
+    return (Freeze ? Stream::of(V).freeze() : Stream::of(V)).finish(S);
   std::pair<const Shape &, Index> Kind = cellsOf(S);
   Cells From(Kind.first, slotOf(V)), To = allocateFor(S);
   B.forEach(Kind.second, false, {},
