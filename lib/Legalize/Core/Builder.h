@@ -24,16 +24,16 @@
 
 namespace mvtkit::lowering {
 
-class ModuleLegalizer;
+class Host;
 struct Request;
 
 /// Builds legal IR for one feature set and, on a table without scalable
 /// registers, one vscale.
 class Builder {
 public:
-  Builder(ModuleLegalizer &Owner, const Target &T, unsigned VScale);
+  Builder(Host &Owner, const Target &T, unsigned VScale);
 
-  ModuleLegalizer &Owner;
+  Host &Owner;
   llvm::Module &M;
   const llvm::DataLayout &DL;
   const Target &T;
@@ -50,10 +50,6 @@ public:
   llvm::DebugLoc Location;
   /// The funclet pad that new calls belong to, if any.
   llvm::Value *Funclet = nullptr;
-  /// In vectors of this many lanes, lanes from Used on are padding.
-  struct Padding {
-    unsigned Lanes = 0, Used = 0;
-  } Padded;
 
   /// \name Shapes
   /// @{
@@ -241,6 +237,7 @@ private:
   Shape &makeShape(llvm::Type *IR, VT Type);
   const Shape &findShape(llvm::Type *Type);
   void layOut(Shape &S);
+  Val compute(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
   llvm::Instruction *findTwin(llvm::Instruction &I) const;

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/SaveAndRestore.h"

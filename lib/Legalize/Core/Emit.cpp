@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Core/Builder.h"
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"

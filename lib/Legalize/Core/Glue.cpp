@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>
 

@@ -1,6 +1,6 @@
 //===- Handles.cpp - Making handles, and what is known of them ------------===//
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -16,6 +16,7 @@ static const APInt *getSplat(Value *V) {
 }
 
 Val Builder::leaf(const Shape &S, Value *V) {
+  assert((S.isLeaf() || S.K == Shape::Memory) && "it has no members");
   Val Result(new (Nodes) Val::Node(S));
   Result->V = V;
   Result->Known = {S.Bits, S.Bits};
@@ -46,6 +47,12 @@ ArrayRef<Val> Builder::keep(ArrayRef<Val> Vals) { return Vals.copy(Nodes); }
 Val Builder::compose(const Shape &S, ArrayRef<Val> Members) {
   if (S.isLeaf())
     return Members[0];
+  assert(Members.size() == S.Members.size() && "one handle for each member");
+  assert(all_of(enumerate(Members),
+                [&](auto M) {
+                  return M.value().shape() == S.member(M.index());
+                }) &&
+         "members have their shapes");
   Val Result(new (Nodes) Val::Node(S));
   Result->Members = keep(Members).data();
   return Result;
@@ -289,7 +296,7 @@ Val lowering::freeze(Val V) {
     return mapLeaves(V, freeze);
   if (isa<UndefValue>(V.value()) && S.Type.isValid())
     return S.B.leaf(S, Constant::getNullValue(S.IR));
-  return S.B.emitFreeze(V, /*OnlyPins=*/false);
+  return withUsedLanes(S.B.emitFreeze(V, /*OnlyPins=*/false), V->UsedLanes);
 }
 
 Val lowering::pin(Val V) {
@@ -308,7 +315,7 @@ Val lowering::pin(Val V) {
     if (!Pin->Frozen)
       Pin->Known = V->Known;
   }
-  return Pin;
+  return withUsedLanes(Pin, V->UsedLanes);
 }
 
 Val lowering::assume(Val V, Facts Known) {
@@ -344,6 +351,51 @@ Val lowering::assume(Val V, Facts Known) {
       Limb.Significant = Known.Significant - First;
     return assume(V[I], Limb);
   });
+}
+
+unsigned lowering::usedLanes(ArrayRef<Val> Args) {
+  for (Val V : Args)
+    if (V.shape().isVector()) {
+      while (V.shape().K == Shape::Limbs || V.shape().K == Shape::Softened)
+        V = V[0];
+      if (V->UsedLanes)
+        return V->UsedLanes;
+    }
+  return 0;
+}
+
+Val lowering::withUsedLanes(Val V, unsigned Used) {
+  const Shape &S = V.shape();
+  if (S.K != Shape::Aggregate) {
+    Used = Used < S.Lanes ? Used : 0;
+    if (!S.isVector() || usedLanes(V) == Used)
+      return V;
+  }
+  if (S.K == Shape::Aggregate || S.K == Shape::Limbs || S.K == Shape::Softened)
+    return mapMembers(S, [&](const Shape &, unsigned I) {
+      return withUsedLanes(V[I], Used);
+    });
+  V = S.B.copy(V);
+  V->UsedLanes = Used;
+  return V;
+}
+
+void Val::print(raw_ostream &OS) const {
+  if (N->V) {
+    N->V->printAsOperand(OS);
+    if (bits())
+      OS << " (" << activeBits() << " active, " << significantBits()
+         << " significant" << (N->Pinned ? ", pinned)" : ")");
+    return;
+  }
+  OS << *shape().IR << " {";
+  interleaveComma(members(), OS, [&](Val Member) { Member.print(OS); });
+  OS << '}';
+}
+
+void Val::dump() const {
+  print(errs());
+  errs() << '\n';
 }
 
 Index::Index(Val V) {

@@ -1,7 +1,7 @@
 //===- Operators.cpp - Operations on handles ------------------------------===//
 
+#include "Legalize/Core/Host.h"
 #include "Legalize/Core/Request.h"
-#include "Legalize/Driver/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -9,6 +9,15 @@ using namespace mvtkit;
 using namespace mvtkit::lowering;
 
 Val Builder::op(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  assert(all_of(Args, [&](Val V) { return &V.builder() == this; }) &&
+         "a handle belongs to one builder");
+  Val V = compute(O, Args, Result);
+  assert(V && V.shape() == Result && "a result has the type asked for");
+  unsigned Used = getInfo(O).LaneWise ? usedLanes(Args) : 0;
+  return Used ? withUsedLanes(V, Used) : V;
+}
+
+Val Builder::compute(Op O, ArrayRef<Val> Args, const Shape &Result) {
   // An i1 has only one divisor, and it is no safe padding, being -1.
   if (Result.isCondition() && Instruction::isIntDivRem(getInfo(O).Opcode))
     return O == Op::udiv || O == Op::sdiv ? Args[0] : constant(Result, 0);
@@ -19,9 +28,13 @@ Val Builder::op(Op O, ArrayRef<Val> Args, const Shape &Result) {
     return emit(O, Args, Result);
   if (Failed || overspends())
     return poison(Result);
-  Val V = Owner.expand({O, Args, Result, FMF});
-  assert(V && V.shape() == Result && "an expansion gives the type asked for");
-  return V;
+  return Owner.expand({O, Args, Result, FMF});
+}
+
+Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
+                        const Shape &Result,
+                        std::function<Val(ArrayRef<Val>)> Body) {
+  return Owner.callHelper(Name, Args, Result, std::move(Body));
 }
 
 Val Request::step(Op Step, ArrayRef<Val> Operands, const Shape &To) const {

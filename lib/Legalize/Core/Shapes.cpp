@@ -1,7 +1,7 @@
 //===- Shapes.cpp - From types to the shapes of handles -------------------===//
 
 #include "Legalize/Core/Builder.h"
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -39,7 +39,7 @@ bool Shape::hasSlots() const {
           any_of(Members, [](Member M) { return M.S->hasSlots(); }));
 }
 
-Builder::Builder(ModuleLegalizer &Owner, const Target &T, unsigned VScale)
+Builder::Builder(Host &Owner, const Target &T, unsigned VScale)
     : Owner(Owner), M(Owner.M), DL(M.getDataLayout()), T(T), Rules(T, DL),
       VScale(Rules.hasScalableRegisters() ? 0 : VScale), Types(M.getContext()) {
   Immediate = &makeShape(nullptr, VT());

@@ -137,6 +137,10 @@ public:
   /// Likewise, read as signed.
   unsigned significantBits() const;
 
+  void print(llvm::raw_ostream &OS) const;
+  /// For the debugger.
+  void dump() const;
+
 private:
   Node *N = nullptr;
 };
@@ -153,6 +157,8 @@ struct Val::Node {
   bool Pinned = false;
   /// It is not poison either.
   bool Frozen = false;
+  /// If not zero, the lanes of a vector from this one on are padding.
+  unsigned UsedLanes = 0;
 
   /// Earlier results, good while the builder stays in one block.
   struct Memo {
@@ -246,6 +252,10 @@ Val pin(Val A);
 /// nothing, since it may also stand for values that \p Known does not hold for.
 Val assume(Val A, Facts Known);
 
+/// The lanes that matter in a lane-wise operation on \p Args; 0 for all.
+unsigned usedLanes(llvm::ArrayRef<Val> Args);
+/// \p V with only so many lanes that matter. Lane-wise operations pass that on.
+Val withUsedLanes(Val V, unsigned Used);
 /// Whether some vector among these is Sliced or in Memory.
 bool needsSlicing(llvm::ArrayRef<Val> Args, const Shape &Result);
 

@@ -1,7 +1,7 @@
 //===- Buffers.cpp - Phis of huge integers without copies -----------------===//
 
 #include "Legalize/Driver/Buffers.h"
-#include "Legalize/Rules/Integer/Stream.h"
+#include "Legalize/Core/Stream.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"

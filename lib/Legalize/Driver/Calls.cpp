@@ -115,7 +115,7 @@ Val Walk::lowerCall(CallBase &Call) {
   if (!all_of(Type->subtypes(),
               [&](llvm::Type *Ty) { return Owner.admits(B, Ty); }))
     return {};
-  const Signature &Callee = Owner.signature(B, Type, Owner.Policy.keeps(Call));
+  const Signature &Callee = Owner.signature(Type, Owner.Policy.keeps(Call));
   if (Callee.type() == Type)
     return keep(Call);
   if (Call.isMustTailCall() && Callee.usesMemory() &&

@@ -15,8 +15,8 @@
 #ifndef MVTKIT_LIB_LEGALIZE_FUSION_H
 #define MVTKIT_LIB_LEGALIZE_FUSION_H
 
+#include "Legalize/Core/Stream.h"
 #include "Legalize/Driver/Buffers.h"
-#include "Legalize/Rules/Integer/Stream.h"
 
 namespace llvm {
 class BatchAAResults;

@@ -3,6 +3,7 @@
 #include "Legality/Check.h"
 #include "Legalize/Driver/Walk.h"
 #include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/Analysis/MemoryBuiltins.h"

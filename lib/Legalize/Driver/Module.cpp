@@ -2,6 +2,7 @@
 
 #include "Legalize/Driver/Module.h"
 #include "Legality/Check.h"
+#include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Rules/Rules.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,36 +16,8 @@ char LegalizeError::ID;
 
 ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
                                  const LegalizeOptions &Options)
-    : M(M), T(T), Options(Options), On(T, M), Policy(T, M, On, Options),
-      Choices(allExpansions(), Options) {
+    : Runtime(M, T, Options, allExpansions()), Options(Options) {
   chooseVScale();
-}
-
-Routines &ModuleLegalizer::routines() {
-  if (!Library)
-    Library = std::make_unique<Routines>(
-        M.getTargetTriple(), M.getDataLayout().getPointerSizeInBits(), On);
-  return *Library;
-}
-
-Builder &ModuleLegalizer::builder(StringRef Features) {
-  const Target *Chosen = &T;
-  if (!Features.empty()) {
-    auto It = Targets.find(Features);
-    if (It == Targets.end())
-      It = Targets.try_emplace(Features, T.withFeatures(Features)).first;
-    if (It->second.getFeatures() != T.getFeatures())
-      Chosen = &It->second;
-  }
-  return Builders.try_emplace(Chosen, *this, *Chosen, VScale).first->second;
-}
-
-const Signature &ModuleLegalizer::signature(Builder &B, FunctionType *Type,
-                                            bool Keep) {
-  Builder &Parts = signatureBuilder(B);
-  Keep = Keep || Parts.Rules.allowsSignature(Type);
-  return Signatures.try_emplace({&Parts, Type, Keep}, Parts, Type, Keep)
-      .first->second;
 }
 
 /// The size of \p Ty, or anything over the limit, without overflow.
@@ -118,7 +91,7 @@ static void copyABIToCalls(Function &Fn) {
 Function *ModuleLegalizer::enqueue(Job J) {
   Function &Old = *J.Fn;
   FunctionType *OldType = Old.getFunctionType();
-  bool IsLegal = signatureBuilder(*J.B).Rules.allowsSignature(OldType);
+  bool IsLegal = signatureBuilder().Rules.allowsSignature(OldType);
   if (!IsLegal && Policy.splitsAll() && Policy.keeps(Old) &&
       isCallableCC(Old.getCallingConv()) &&
       Old.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true, false,
@@ -128,7 +101,7 @@ Function *ModuleLegalizer::enqueue(Job J) {
   if (!IsLegal && !Policy.keeps(Old) &&
       (J.Body || all_of(OldType->subtypes(),
                         [&](Type *Ty) { return admits(*J.B, Ty); }))) {
-    const Signature &Sig = signature(*J.B, OldType, /*Keep=*/false);
+    const Signature &Sig = signature(OldType, /*Keep=*/false);
     if (!admits(Sig, Old.getAttributes()))
       return &Old;
     J.Fn =
@@ -152,20 +125,6 @@ Function *ModuleLegalizer::enqueue(Job J) {
   }
   Jobs.push_back(std::move(J));
   return Jobs.back().Fn;
-}
-
-Access ModuleLegalizer::constantData(Builder &B, Constant *C) {
-  if (B.isPricing())
-    return {Trial::unknown(B.slotPointer()), Align(16)};
-  GlobalVariable *&Global = Data[C];
-  if (!Global) {
-    Global = new GlobalVariable(M, C->getType(), /*isConstant=*/true,
-                                GlobalValue::PrivateLinkage, C, "mvt.data");
-    Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    Global->setAlignment(std::max(B.DL.getABITypeAlign(C->getType()),
-                                  std::min(Align(16), On.StackAlignment)));
-  }
-  return {B.leaf(Global), Global->getAlign().valueOrOne()};
 }
 
 void ModuleLegalizer::fail(const Twine &Why) {
@@ -209,6 +168,9 @@ void ModuleLegalizer::removeUnused() {
         std::exchange(Helper, nullptr)->eraseFromParent();
         Again = true;
       }
+  for (auto [Value, Global] : Data)
+    if (Global->removeDeadConstantUsers(); Global->use_empty())
+      Global->eraseFromParent();
   for (Function &Fn : make_early_inc_range(M))
     if (Fn.isIntrinsic() && Fn.use_empty())
       Fn.eraseFromParent();

@@ -20,7 +20,7 @@ Val Walk::lowerStatepoint(GCStatepointInst &Statepoint) {
               [&](llvm::Type *Ty) { return Owner.admits(B, Ty); }))
     return {};
   const Signature &Callee =
-      Owner.signature(B, Type, Owner.Policy.keeps(Statepoint));
+      Owner.signature(Type, Owner.Policy.keeps(Statepoint));
   if (Callee.type() == Type)
     return keep(Statepoint);
 
@@ -93,7 +93,7 @@ void Walk::checkPatchpoint(IntrinsicInst &Call) {
                 N = cast<ConstantInt>(Call.getArgOperand(3))->getZExtValue();
        I != N && 4 + I < Call.arg_size(); ++I)
     Params.push_back(Call.getArgOperand(4 + I)->getType());
-  if (!Owner.signatureBuilder(B).Rules.allowsSignature(
+  if (!Owner.signatureBuilder().Rules.allowsSignature(
           FunctionType::get(Call.getType(), Params, /*isVarArg=*/false)))
     Owner.fail("the code that is patched in cannot follow its callee's "
                "rewritten signature; pass register types, or keep signatures");

@@ -24,7 +24,7 @@ Walk::Walk(ModuleLegalizer &Owner, const Job &J)
       Fused(B, Pool, [this](Value *V) { return getAnew(V); }) {}
 
 bool Walk::needsWork() {
-  Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
+  Checker Check(B.Rules, Owner.signatureBuilder().Rules, Owner.Policy);
   return J.Former || any_of(instructions(F), [&](Instruction &I) {
            Fault Own = B.Rules.judge(I);
            return (Own != Fault::None && !Check.excuses(I, Own)) ||
@@ -58,7 +58,7 @@ void Walk::collect() {
       isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
     Colors = colorEHFunclets(F);
 
-  Checker Check(B.Rules, Owner.signatureBuilder(B).Rules, Owner.Policy);
+  Checker Check(B.Rules, Owner.signatureBuilder().Rules, Owner.Policy);
   std::reverse(Order.begin(), Order.end());
   for (BasicBlock *BB : Order) {
     FuncletPadInst *Pad = nullptr;
@@ -209,7 +209,7 @@ void Walk::receiveArguments() {
     B.Location =
         DILocation::get(F.getContext(), Scope->getScopeLine(), 0, Scope);
   Function &Source = J.Former ? *J.Former : F;
-  Sig = &Owner.signature(B, Source.getFunctionType(), /*Keep=*/!J.Former);
+  Sig = &Owner.signature(Source.getFunctionType(), /*Keep=*/!J.Former);
   if (!all_of(Source.getFunctionType()->subtypes(),
               [&](Type *Ty) { return Owner.admits(B, Ty); }))
     return;
@@ -482,8 +482,7 @@ bool Walk::legalize() {
 void Walk::build() {
   B.beginFunction(F);
   B.appendTo(BasicBlock::Create(F.getContext(), "", &F));
-  Sig =
-      &Owner.signature(B, (J.Former ? *J.Former : F).getFunctionType(), false);
+  Sig = &Owner.signature((J.Former ? *J.Former : F).getFunctionType(), false);
   SmallVector<Val, 8> Args = Sig->receive(B, Attrs);
   for (Val &Arg : Args)
     Arg = freeze(Arg);

@@ -91,7 +91,8 @@ private:
   void followDetours();
   /// The block for new branches to take in place of the edges from
   /// \p Terminator to \p To.
-  llvm::BasicBlock *routeTo(llvm::Instruction &Terminator, llvm::BasicBlock *To);
+  llvm::BasicBlock *routeTo(llvm::Instruction &Terminator,
+                            llvm::BasicBlock *To);
   /// Adds such a block and sends the edges through it.
   llvm::BasicBlock *isolateEdges(llvm::Instruction &Terminator,
                                  llvm::BasicBlock *To);
@@ -136,9 +137,6 @@ private:
   bool Stays = false;
 };
 
-/// Lowers an atomic load or store, a cmpxchg or an atomicrmw.
-Val lowerAtomic(llvm::Instruction &I, llvm::ArrayRef<Val> Operands,
-                const Shape &Result);
 /// Lowers a constrained intrinsic. \p Args leave out the metadata.
 Val lowerConstrained(Op O, llvm::CallBase &Call, llvm::ArrayRef<Val> Args,
                      const Shape &Result);

@@ -1,6 +1,6 @@
 //===- Moves.cpp - Casts and selects, on any type -------------------------===//
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
 #include "Legalize/Rules/Rules.h"
 
 using namespace llvm;

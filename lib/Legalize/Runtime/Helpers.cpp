@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Runtime/Runtime.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/xxhash.h"
@@ -55,7 +55,7 @@ static bool steersCodeGeneration(Attribute A) {
                       A.getKindAsEnum());
 }
 
-AttributeSet ModuleLegalizer::inheritedAttributes(const Function &Caller) {
+AttributeSet Runtime::inheritedAttributes(const Function &Caller) {
   AttributeSet Own = Caller.getAttributes().getFnAttrs();
   auto [It, New] = Inherited.try_emplace(Own);
   if (New)
@@ -70,16 +70,15 @@ static std::string describeOrigin(const Builder &B, AttributeSet Attrs) {
   std::string Text = MVTKIT_VERSION;
   raw_string_ostream OS(Text);
   writeJSON(B.T.getTable(), OS);
-  OS << B.T.getFeatures() << ' ' << B.Owner.T.getFeatures() << ' ' << B.VScale
-     << B.DL.getStringRepresentation() << B.M.getTargetTriple().str()
-     << B.M.getNumberRegisterParameters() << B.Owner.Policy.splitsLibraries()
-     << Attrs.getAsString();
+  OS << B.T.getFeatures() << ' ' << Runtime::of(B).T.getFeatures() << ' '
+     << B.VScale << B.DL.getStringRepresentation()
+     << B.M.getTargetTriple().str() << B.M.getNumberRegisterParameters()
+     << Runtime::of(B).Policy.splitsLibraries() << Attrs.getAsString();
   return utohexstr(xxh3_64bits(Text), /*LowerCase=*/true, /*Width=*/16);
 }
 
-Function *ModuleLegalizer::createHelper(Builder &B, const Twine &Name,
-                                        FunctionType *Type,
-                                        AttributeSet Attrs) {
+Function *Runtime::createHelper(Builder &B, const Twine &Name,
+                                FunctionType *Type, AttributeSet Attrs) {
   std::string Symbol = ("mvt." + Name).str();
   bool Shared = On.MergesDefinitions;
   if (Shared) {
@@ -108,25 +107,19 @@ Function *ModuleLegalizer::createHelper(Builder &B, const Twine &Name,
   return Fn;
 }
 
-Function *ModuleLegalizer::helper(Builder &B, const Twine &Name,
-                                  FunctionType *Type,
-                                  std::function<Val(ArrayRef<Val>)> Body) {
-  AttributeSet Attrs = inheritedAttributes(B.function());
-  auto [It, New] =
-      Helpers.try_emplace({&B, Attrs, CachedHashString(Name.str())});
-  if (!New)
-    return It->second;
-  Job J{createHelper(B, Name, Type, Attrs), &B, nullptr, std::move(Body)};
-  return It->second = enqueue(std::move(J));
-}
-
-Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
+Val Runtime::callHelper(const Twine &Name, ArrayRef<Val> Args,
                         const Shape &Result,
                         std::function<Val(ArrayRef<Val>)> Body) {
-  if (isPricing())
-    return Owner.Choices.callHelper(Name, Args, Result, Body);
+  Builder &B = Result.B;
+  if (B.isPricing())
+    return Choices.callHelper(Name, Args, Result, Body);
   FunctionType *Type = getType(Args, Result);
-  Function *Helper = Owner.helper(*this, Name, Type, std::move(Body));
-  return Owner.signature(*this, Type, /*Keep=*/false)
-      .call(*this, Helper, Args, {}, Helper->getCallingConv());
+  AttributeSet Attrs = inheritedAttributes(B.function());
+  Function *&Helper = Helpers[{&B, Attrs, CachedHashString(Name.str())}];
+  if (!Helper)
+    Helper = enqueue(
+        {createHelper(B, Name, Type, Attrs), &B, nullptr, std::move(Body)});
+  const Signature &Sig = signature(Type, /*Keep=*/false);
+  assert(Helper->getFunctionType() == Sig.type() && "one name, one helper");
+  return Sig.call(B, Helper, Args, {}, Helper->getCallingConv());
 }

@@ -1,8 +1,8 @@
 //===- Library.cpp - The one way to call a library's routine --------------===//
 
 #include "Legalize/Runtime/Library.h"
-#include "Legalize/Driver/Module.h"
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
+#include "Legalize/Runtime/Runtime.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 
 using namespace llvm;
@@ -26,7 +26,7 @@ std::optional<Callee> lowering::findRoutine(Builder &B, Need N, Op O, VT Type,
     C = {Own->Name.str(), "", Own->Convention};
   else if (!Info.LibCall.empty() &&
            (Info.InCLibrary ? B.T.hasCLibrary() : B.T.hasRuntimeLibrary()))
-    C = B.Owner.routines().find(O, Type, From);
+    C = Runtime::of(B).routines().find(O, Type, From);
   // The module's own definition could come back to this operation.
   auto MayRecurse = [&](StringRef Name) {
     const GlobalValue *Own = Name.empty() ? nullptr : B.M.getNamedValue(Name);
@@ -128,8 +128,8 @@ Val lowering::callRoutine(const Callee &Routine, ArrayRef<CArgument> Args,
   if (Routine.Convention == CallingConv::C)
     Attrs = markRegisters(Attrs, Passed, B);
   const Shape &Returned = getReturned(Routine, Result);
-  const Signature &Sig = B.Owner.signature(B, getType(Passed, Returned),
-                                           !B.Owner.Policy.splitsLibraries());
+  const Signature &Sig = Runtime::of(B).signature(
+      getType(Passed, Returned), !Runtime::of(B).Policy.splitsLibraries());
 
   // A convention may decorate a function's name, but never a routine's.
   std::string Name = Routine.Name;

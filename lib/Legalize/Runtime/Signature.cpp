@@ -1,8 +1,8 @@
 //===- Signature.cpp - Signatures in legal parts --------------------------===//
 
 #include "Legalize/Runtime/Signature.h"
-#include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Limbs.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"

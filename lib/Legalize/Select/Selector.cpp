@@ -70,7 +70,7 @@ struct Key : SmallVector<uint64_t, 24> {
 /// What is known of operands counts in whole bytes, so that few keys are met.
 static Key describe(const Request &R, ArrayRef<const Expansion *> Open) {
   Key K(R.Result);
-  K << R.O << R.Flags.any() << Open.size();
+  K << R.O << R.Flags.any() << usedLanes(R.Args) << Open.size();
   for (const Expansion *E : Open)
     K << E;
   for (Val V : R.Args)

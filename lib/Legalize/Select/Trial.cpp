@@ -58,8 +58,8 @@ static Val copyHandles(Val V) {
   Builder &B = V.builder();
   if (V->V)
     return B.copy(V);
-  return B.compose(V.shape(),
-                   SmallVector<Val, 8>(map_range(V.members(), copyHandles)));
+  SmallVector<Val, 8> Members(map_range(V.members(), copyHandles));
+  return withUsedLanes(B.compose(V.shape(), Members), usedLanes(V));
 }
 
 Trial::Trial(Builder &B, ArrayRef<Val> Args, Code Build, size_t Limit) {

@@ -7,9 +7,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
+#include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Float/Float.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -1,7 +1,7 @@
 //===- Convert.cpp - Conversions to and from floating point ---------------===//
 
+#include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Float/Float.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/FPEnv.h"
 #include "llvm/IR/Metadata.h"

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Float/Float.h"
-#include "Legalize/Rules/Vector/Vector.h"
 
 using namespace llvm;
 using namespace mvtkit;

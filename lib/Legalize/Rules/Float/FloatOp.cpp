@@ -1,9 +1,9 @@
 //===- FloatOp.cpp - Choose a route for a floating-point operation --------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
+#include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Float/Float.h"
 #include "Legalize/Rules/Rules.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "Legalize/Runtime/Library.h"
 #include "llvm/IR/Constants.h"
 

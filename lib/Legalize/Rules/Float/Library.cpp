@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Runtime/Library.h"
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Memory.h"
 #include "Legalize/Rules/Float/Float.h"
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Runtime/Runtime.h"
 #include "mvtkit/Target/IROperation.h"
 
 using namespace llvm;
@@ -165,7 +165,7 @@ Val lowering::callLibrary(const Request &R, bool Asked) {
     return {};
   const Shape &Double = B.shape(VT::f64);
   if (!findRoutine(B, N, R.O, VT::f64) ||
-      !B.Owner.routines().find(R.O, VT::f32).Name.empty())
+      !Runtime::of(B).routines().find(R.O, VT::f32).Name.empty())
     return {};
   SmallVector<Val, 2> Wide;
   for (Val V : R.Args)
@@ -185,8 +185,9 @@ std::string lowering::explainMissingRoutine(const Request &R) {
   if (!Info.InCLibrary && !Info.LibCall.empty() && !B.T.hasRuntimeLibrary())
     return What + "a runtime library; set HasRuntimeLibrary in the table, or "
                   "use another type";
-  if (Info.InCLibrary && B.Owner.routines().find(R.O, R.type().Type).Name ==
-                             B.function().getName())
+  if (Info.InCLibrary &&
+      Runtime::of(B).routines().find(R.O, R.type().Type).Name ==
+          B.function().getName())
     return What + "the very function that it is in; make it Legal in the "
                   "table, or write the function without it";
   return What + (Info.InCLibrary ? "a C library function" : "a routine") +

@@ -1,8 +1,8 @@
 //===- Bits.cpp - Count and reorder bits ----------------------------------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
+#include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include <bitset>

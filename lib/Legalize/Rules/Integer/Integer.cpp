@@ -1,7 +1,7 @@
 //===- Integer.cpp - The records for integers, and their library routines -===//
 
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
 #include "Legalize/Rules/Rules.h"
 #include "Legalize/Runtime/Library.h"
 

@@ -7,7 +7,7 @@
 #ifndef MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H
 #define MVTKIT_LIB_LEGALIZE_INTEGER_INTEGER_H
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Limbs.h"
 #include "Legalize/Runtime/Routines.h"
 #include "Legalize/Select/Expansion.h"
 
@@ -113,8 +113,6 @@ Val divideByNewton(Val A, Val D, bool Remainder);
 /// The narrowest wider register on which \p O is native, or null.
 const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);
 
-/// Makes the bits of a register above the lowest \p Bits an extension of those.
-Val extendInRegister(Val X, unsigned Bits, Extension Kind);
 /// The limb \p High shifted left, or \p Low shifted right, by less than its
 /// width, and filled from the other.
 Val funnel(bool Left, Val High, Val Low, Val Amount);
@@ -130,35 +128,6 @@ std::pair<Val, Val> splitAmount(const Shape &S, Val Amount);
 Val countZeros(Op O, Val X, bool NonZero = false);
 /// A cheap integer, with the lanes of \p S, that holds 0 to the width of \p S.
 const Shape &countShape(const Shape &S);
-
-/// The limbs of an integer, as handles or in a stack slot, so that one
-/// algorithm gives straight code for a few limbs and loops for many.
-class LimbArray {
-public:
-  /// The limbs of \p V, to be read. \p InMemory allows a variable index.
-  LimbArray(Val V, bool InMemory = false);
-  /// \p Count limbs, yet to be set.
-  LimbArray(const Shape &Limb, unsigned Count, bool InMemory);
-  /// The limbs for a value of \p S, yet to be set.
-  explicit LimbArray(const Shape &S)
-      : LimbArray(S.limb(), S.numLimbs(), S.K == Shape::Memory) {}
-
-  unsigned size() const { return Count; }
-  bool unrolls() const { return !Slot; }
-  Val operator[](Index I) const;
-  void set(Index I, Val Limb);
-  /// Sets \p N limbs from \p First on to what \p Limb gives for 0, 1, ...
-  void fill(Index First, unsigned N, llvm::function_ref<Val(Index)> Limb,
-            Builder::State Variables = {});
-  /// The value of \p S in the lowest limbs. The array is not set after this.
-  Val finish(const Shape &S) const;
-
-private:
-  Builder &B;
-  unsigned Count;
-  llvm::SmallVector<Val, 8> Handles;
-  std::optional<Cells> Slot;
-};
 
 } // namespace mvtkit::lowering
 

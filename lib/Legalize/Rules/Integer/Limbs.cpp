@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Legalize/Core/Stream.h"
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Integer/Stream.h"
 #include "mvtkit/Target/IROperation.h"
 
 using namespace llvm;
@@ -16,53 +16,6 @@ using namespace mvtkit::lowering;
 
 /// Beyond this many limbs, a variable shift goes through memory.
 constexpr unsigned MaxSelectedLimbs = 4;
-
-LimbArray::LimbArray(const Shape &Limb, unsigned Count, bool InMemory)
-    : B(Limb.B), Count(Count) {
-  if (InMemory)
-    Slot = Cells::allocate(Limb, Count);
-  else
-    Handles.resize(Count);
-}
-
-LimbArray::LimbArray(Val V, bool InMemory)
-    : B(V.builder()), Count(V.shape().numLimbs()) {
-  if (V.shape().K == Shape::Memory) {
-    Slot.emplace(B.word(), slotOf(V));
-    return;
-  }
-  Handles.assign(V.isLeaf() ? ArrayRef(V) : V.members());
-  if (InMemory) {
-    Slot = Cells::allocate(V.shape().limb(), Count);
-    for (unsigned I = 0; I != Count; ++I)
-      Slot->set(I, Handles[I]);
-  }
-}
-
-Val LimbArray::operator[](Index I) const {
-  return Slot ? Slot->get(I) : Handles[I.Offset];
-}
-
-void LimbArray::set(Index I, Val Limb) {
-  if (Slot)
-    Slot->set(I, Limb);
-  else
-    Handles[I.Offset] = Limb;
-}
-
-void LimbArray::fill(Index First, unsigned N, function_ref<Val(Index)> Limb,
-                     Builder::State Variables) {
-  B.forEach(N, unrolls(), Variables, [&](Index I) { set(First + I, Limb(I)); });
-}
-
-Val LimbArray::finish(const Shape &S) const {
-  if (S.K == Shape::Memory)
-    return B.leaf(S, Slot->slot().value());
-  SmallVector<Val, 8> Limbs;
-  for (unsigned I = 0, N = S.numLimbs(); I != N; ++I)
-    Limbs.push_back((*this)[I]);
-  return B.compose(S, Limbs);
-}
 
 /// The value of \p S whose limbs \p Limb gives, from the lowest up.
 static Val generate(const Shape &S, function_ref<Val(Index)> Limb,
@@ -145,7 +98,8 @@ static Val addOrSubtract(Op O, Val X, Val Y) {
   if (std::optional<APInt> C = Y.constant();
       C && C->isNegative() &&
       C->getSignificantBits() <= S.Bits - S.limb().Bits &&
-      (O == Op::sub || !S.B.has(Op::uadd_with_overflow, S.limb()) || S.isVector())) {
+      (O == Op::sub || !S.B.has(Op::uadd_with_overflow, S.limb()) ||
+       S.isVector())) {
     O = O == Op::add ? Op::sub : Op::add;
     Y = S.B.constant(S, -*C);
   }

@@ -1,8 +1,8 @@
 //===- Resize.cpp - Extend and truncate integers --------------------------===//
 
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Stream.h"
 #include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Integer/Stream.h"
-#include "Legalize/Rules/Vector/Vector.h"
 #include <numeric>
 
 using namespace llvm;

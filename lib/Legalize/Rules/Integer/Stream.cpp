@@ -1,6 +1,6 @@
 //===- Stream.cpp - Several operations on huge integers in one pass -------===//
 
-#include "Legalize/Rules/Integer/Stream.h"
+#include "Legalize/Core/Stream.h"
 #include "Legalize/Core/Label.h"
 #include "Legalize/Rules/Integer/Integer.h"
 #include "mvtkit/Target/IROperation.h"

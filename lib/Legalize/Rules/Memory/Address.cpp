@@ -1,7 +1,7 @@
 //===- Address.cpp - Address arithmetic and pointer casts -----------------===//
 
-#include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Limbs.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

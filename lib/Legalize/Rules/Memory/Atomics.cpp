@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Driver/Walk.h"
+#include "Legalize/Core/Host.h"
 #include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Runtime/Library.h"
 #include "mvtkit/Target/IROperation.h"

@@ -1,9 +1,10 @@
 //===- LoadStore.cpp - Loads and stores of scalars and aggregates ---------===//
 
-#include "Legalize/Driver/Module.h"
-#include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Integer/Stream.h"
-#include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Core/Host.h"
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Limbs.h"
+#include "Legalize/Core/Stream.h"
+#include "Legalize/Rules/Memory/Memory.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>

@@ -1,7 +1,7 @@
 //===- Repack.cpp - Cut and join bits; bitcasts ---------------------------===//
 
-#include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Limbs.h"
 
 using namespace llvm;
 using namespace mvtkit;

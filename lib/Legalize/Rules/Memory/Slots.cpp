@@ -1,9 +1,9 @@
 //===- Slots.cpp - Values in stack slots ----------------------------------===//
 
-#include "Legalize/Driver/Module.h"
-#include "Legalize/Rules/Integer/Integer.h"
-#include "Legalize/Rules/Integer/Stream.h"
-#include "Legalize/Rules/Vector/Vector.h"
+#include "Legalize/Core/Host.h"
+#include "Legalize/Core/Lanes.h"
+#include "Legalize/Core/Limbs.h"
+#include "Legalize/Core/Stream.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

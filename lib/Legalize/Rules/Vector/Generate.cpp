@@ -2,7 +2,6 @@
 
 #include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -100,7 +99,6 @@ static Val lanesBelow(const Shape &S, Val Count) {
 }
 
 Val lowering::firstLanes(const Shape &S, Val Count) {
-  SaveAndRestore EveryLane(S.B.Padded, {});
   Builder &B = S.B;
   const Shape &Wide = Count.bits() > B.index().Bits ? Count.shape() : B.index();
   Val Lanes = zext(B.count(S).value(B), Wide);
@@ -109,12 +107,11 @@ Val lowering::firstLanes(const Shape &S, Val Count) {
 }
 
 Val lowering::usedLanesMask(const Shape &S, unsigned Used) {
-  SaveAndRestore EveryLane(S.B.Padded, {});
   return lanesBelow(S.condition(), S.B.count(S, Used).value(S.B));
 }
 
 Val lowering::pad(Val V, unsigned Used, Val Fill) {
-  SaveAndRestore EveryLane(V.builder().Padded, {});
+  V = withUsedLanes(V, 0);
   const Shape &S = V.shape();
   if (Used == S.Lanes)
     return V;

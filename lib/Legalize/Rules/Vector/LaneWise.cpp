@@ -1,7 +1,6 @@
 //===- LaneWise.cpp - Apply a lane-wise operation to slices or lanes ------===//
 
 #include "Legalize/Rules/Vector/Vector.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -18,7 +17,7 @@ namespace {
 class Participants {
 public:
   Participants(ArrayRef<Val> Operands, const Shape &Result)
-      : Args(Operands), Result(Result) {
+      : Args(Operands), Result(Result), Padded(usedLanes(Operands)) {
     if (Result.K == Shape::Aggregate)
       for (const Shape::Member &Field : Result.Members)
         Results.push_back(Field.S);
@@ -50,6 +49,9 @@ public:
     return SmallVector<Val, 2>(Fn(Parts, Result.B.structOf(Shapes)).members());
   }
 
+  /// The lanes that are not the padding of an enclosing operation.
+  unsigned used() const { return Padded ? Padded : All[0]->Lanes; }
+
   bool anyInMemory() const {
     return any_of(All, [](const Shape *S) { return isInMemory(*S); });
   }
@@ -70,7 +72,7 @@ public:
   Val finish(function_ref<Val(unsigned, const Shape &)> Join) const {
     SmallVector<Val, 2> Joined;
     for (auto [I, S] : enumerate(Results))
-      Joined.push_back(Join(I, *S));
+      Joined.push_back(withUsedLanes(Join(I, *S), Padded));
     return Result.K == Shape::Aggregate ? Result.B.compose(Result, Joined)
                                         : Joined[0];
   }
@@ -79,23 +81,18 @@ public:
   const Shape &Result;
   SmallVector<const Shape *, 2> Results;
   SmallVector<const Shape *, 5> All;
+  unsigned Padded;
 };
 
 using PartLists = SmallVector<SmallVector<Val, 8>, 2>;
 
 } // namespace
 
-/// The lanes of \p S that are not the padding of an enclosing operation.
-static unsigned usedLanes(const Shape &S) {
-  return S.B.Padded.Lanes == S.Lanes ? S.B.Padded.Used : S.Lanes;
-}
-
 /// Loops over the vectors in stack slots, \p Step lanes at a time.
 static Val inLoop(const Participants &P, LaneFn Fn, unsigned Step) {
   const Shape &S = *P.All[0];
   Builder &B = S.B;
-  Index Count = B.count(S, usedLanes(S));
-  SaveAndRestore Whole(B.Padded, {});
+  Index Count = B.count(S, P.used());
   // A constant operand should still be one within the loop.
   SmallVector<std::optional<Cells>, 4> In;
   for (Val V : P.Args)
@@ -131,12 +128,12 @@ static Val inLoop(const Participants &P, LaneFn Fn, unsigned Step) {
 Val lowering::byLanes(ArrayRef<Val> Args, const Shape &Result, LaneFn Lane) {
   Participants P(Args, Result);
   const Shape &S = *P.All[0];
-  if (S.B.overspends(usedLanes(S)))
+  if (S.B.overspends(P.used()))
     return S.B.poison(Result);
   if (!all_of(P.All, [](const Shape *S) { return unrolls(*S); }))
     return inLoop(P, Lane, 1);
   PartLists Lanes(P.Results.size());
-  for (unsigned I = 0, Used = usedLanes(S); I != Used; ++I) {
+  for (unsigned I = 0, Used = P.used(); I != Used; ++I) {
     if (S.B.overspends())
       return S.B.poison(Result);
     auto Read = [&](unsigned Arg, const Shape &) {
@@ -177,7 +174,7 @@ Val lowering::inProportion(const Request &R, Expansion::Code Expand) {
   Participants P(R.Args, R.Result);
   if (P.anyInMemory())
     return Expand(R);
-  unsigned Lanes = usedLanes(*P.All[0]);
+  unsigned Lanes = P.used();
   Val V;
   if (B.attempt(MaxStepsByLanes * Lanes, [&] { V = Expand(R); }) ||
       B.attempt(Lanes, [&] { V = byLanes(R); }))
@@ -225,7 +222,7 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
                              areCutAlike(V.shape(), Lead)
                          ? slicesOf(V)
                          : SmallVector<Val, 4>());
-  unsigned Used = usedLanes(Lead);
+  unsigned Used = P.used();
   PartLists Parts(P.Results.size());
   for (unsigned N = 0; N != Members.size(); ++N) {
     Shape::Member M = Members[N];
@@ -239,14 +236,11 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
       if (I < Safe.size() && Safe[I] != Neutral::None &&
           !(Safe[I] == Neutral::One && Part.constant()))
         Part = pad(Part, std::max(Live, 1u), neutralValue(Safe[I], To));
-      return Part;
+      return withUsedLanes(Part, Safe.empty() ? Live : 0);
     };
     auto Apply = [&](ArrayRef<Val> Part, const Shape &S) {
-      if (!Live || B.overspends())
-        return B.poison(S);
-      SaveAndRestore Padding(B.Padded,
-                             {Like.Lanes, Safe.empty() ? Live : Like.Lanes});
-      return Slice(Part, S);
+      return !Live || B.overspends() ? B.poison(S)
+                                     : withUsedLanes(Slice(Part, S), 0);
     };
     for (auto [List, V] : zip(Parts, P.call(Apply, Like, Cut)))
       List.push_back(V);

@@ -1,6 +1,6 @@
 //===- Lanes.cpp - Read, write and build vectors lane by lane -------------===//
 
-#include "Legalize/Rules/Integer/Integer.h"
+#include "Legalize/Core/Limbs.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include "llvm/IR/Constants.h"
 

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize/Driver/Module.h"
+#include "Legalize/Core/Host.h"
 #include "Legalize/Rules/Vector/Vector.h"
 #include <numeric>
 

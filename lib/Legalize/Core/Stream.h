@@ -12,10 +12,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MVTKIT_LIB_LEGALIZE_INTEGER_STREAM_H
-#define MVTKIT_LIB_LEGALIZE_INTEGER_STREAM_H
+#ifndef MVTKIT_LIB_LEGALIZE_CORE_STREAM_H
+#define MVTKIT_LIB_LEGALIZE_CORE_STREAM_H
 
-#include "Legalize/Rules/Memory/Memory.h"
+#include "Legalize/Core/Memory.h"
 #include <memory>
 
 namespace mvtkit::lowering {
@@ -79,4 +79,4 @@ private:
 
 } // namespace mvtkit::lowering
 
-#endif // MVTKIT_LIB_LEGALIZE_INTEGER_STREAM_H
+#endif // MVTKIT_LIB_LEGALIZE_CORE_STREAM_H
