@@ -264,9 +264,30 @@ Val Walk::lowerDivisionPair(Instruction &I, Op O, Val Dividend, Val Divisor) {
   return O == Quotient ? Q : R;
 }
 
+Val Walk::lowerClamp(Instruction &I, const Shape &S) {
+  Value *X;
+  const APInt *Least, *Most;
+  if (S.K != Shape::Limbs || S.isVector() || S.numLimbs() == 1 ||
+      !(match(&I, m_Intrinsic<Intrinsic::smin>(
+                      m_Intrinsic<Intrinsic::smax>(m_Value(X), m_APInt(Least)),
+                      m_APInt(Most))) ||
+        match(&I, m_Intrinsic<Intrinsic::smax>(
+                      m_Intrinsic<Intrinsic::smin>(m_Value(X), m_APInt(Most)),
+                      m_APInt(Least)))))
+    return {};
+  unsigned Width = S.limb().Bits;
+  if (Least->sgt(*Most) || !Least->isSignedIntN(Width) ||
+      !Most->isSignedIntN(Width))
+    return {};
+  return clampInLimb(get(X), Least->trunc(Width), Most->trunc(Width));
+}
+
 Val Walk::lowerComputation(Instruction &I, Op O) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Shape &Result = B.shape(I.getType());
+  if (O == Op::smin || O == Op::smax)
+    if (Val V = lowerClamp(I, Result))
+      return V;
   SmallVector<Val, 6> Args;
   for (Use &U : Call ? Call->args() : I.operands())
     if (Call && isImmediate(I, U.getOperandNo()))

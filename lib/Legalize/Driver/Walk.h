@@ -60,6 +60,8 @@ private:
   /// changed in place.
   Val lower(llvm::Instruction &I);
   Val lowerComputation(llvm::Instruction &I, Op O);
+  /// Lowers a minimum of a maximum as one, or returns null.
+  Val lowerClamp(llvm::Instruction &I, const Shape &S);
   /// Computes a quotient and its remainder together, or returns null.
   Val lowerDivisionPair(llvm::Instruction &I, Op O, Val Dividend, Val Divisor);
   Val lowerAddress(llvm::GetElementPtrInst &GEP);

@@ -22,6 +22,8 @@ static void mix_double(double X) {
 #define BRANCH(Test)                                                           \
   if (Test)                                                                    \
   mix(__COUNTER__)
+#define CLAMP(X, Least, Most)                                                  \
+  ((X) > (Most) ? (Most) : (X) < (Least) ? (Least) : (X))
 #define VALUE(Test) Sum = Sum * 3 + (Test)
 #define ORDERS(Use, A, B)                                                      \
   Use(A < B);                                                                  \
@@ -43,6 +45,9 @@ __attribute__((noinline)) static void compute(U64 A, U64 B) {
   ORDERS(VALUE, A, B);
   ORDERS(VALUE, (S64)(A << 1 >> 1 ^ B << 63), (S64)B);
   mix(A - B), mix(-A), mix(A - 5), mix(A * 435);
+  mix(CLAMP((S64)A, -0x80000000ll, 0x7fffffff)), mix(CLAMP((S64)B, -5, 300));
+  mix(CLAMP((S75)(S64)A * 4, 0, 0x7fffffff)), mix(B < 1000 ? B : 1000);
+  mix(A << 1);
   S64 Signed;
   U64 Unsigned;
   VALUE(__builtin_mul_overflow((S64)A, 10, &Signed)), mix(Signed);

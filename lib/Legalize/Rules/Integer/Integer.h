@@ -57,6 +57,8 @@ inline bool isRemainder(Op O) { return O == Op::urem || O == Op::srem; }
 inline llvm::CmpInst::Predicate predicateOf(const Request &R) {
   return llvm::CmpInst::Predicate(getInfo(R.O).Predicate);
 }
+/// The value nearest to the signed \p X between two bounds of one limb.
+Val clampInLimb(Val X, const llvm::APInt &Least, const llvm::APInt &Most);
 /// Whether the lowest limb has a say in the ordered compare \p P against \p B.
 /// It has none in `< 0`.
 bool dependsOnLowLimb(llvm::CmpInst::Predicate P, Val B);

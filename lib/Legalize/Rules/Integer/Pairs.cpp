@@ -91,6 +91,26 @@ static Val countInEither(const Request &R) {
   return zext(Count, R.Result);
 }
 
+Val lowering::clampInLimb(Val X, const APInt &Least, const APInt &Most) {
+  const Shape &S = X.shape(), &Limb = S.limb();
+  assert(Least.sle(Most) && Least.getBitWidth() == Limb.Bits);
+  X = pin(X);
+  Val Low = resize(X, Limb), Fits = eq(sext(Low, S), X);
+  Val Sign = resize(signFill(X), Limb);
+  Low = select(Fits, Low, Sign ^ APInt::getSignedMaxValue(Limb.Bits));
+  if (!Least.isMinSignedValue())
+    Low = binary(Op::smax, Low, Least);
+  if (!Most.isMaxSignedValue())
+    Low = binary(Op::smin, Low, Most);
+  return sext(Low, S);
+}
+
+static Val limitInLimb(const Request &R) {
+  const Shape &Limb = R.Result.limb();
+  Val Limit = resize(R[1], Limb), Fits = eq(R[0] >> Limb.Bits, 0);
+  return zext(select(Fits, binary(Op::umin, R[0][0], Limit), Limit), R.Result);
+}
+
 bool lowering::dependsOnLowLimb(CmpInst::Predicate P, Val B) {
   bool AgainstLeast = ICmpInst::isLT(P) || ICmpInst::isGE(P);
   std::optional<APInt> Low = B[0].constant();
@@ -110,6 +130,20 @@ void lowering::addPairs(Catalogue &C) {
         return isPair(R) && hasCarries(R) && !R[1][0].isZero();
       })
       .is(subtractPair);
+
+  Add("double", Op::shl)
+      .byConstant()
+      .when([](auto &R) {
+        return R.constant().isOne() && hasCarries(R) && !R.has(Op::fshl);
+      })
+      .pins(0)
+      .is([](auto &R) { return R[0] + R[0]; });
+  Add("limit the lowest limb", Op::umin)
+      .byConstant()
+      .when([](auto &R) {
+        return R.type().K == Shape::Limbs && activeLimbs(R[1]) == 1;
+      })
+      .is(limitInLimb);
 
   OpList Compares(getVariants(Op::icmp));
   Add("in fewer limbs", Compares)
