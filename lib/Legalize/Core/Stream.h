@@ -46,7 +46,7 @@ public:
   /// \p O is and, or, xor, add or sub.
   Stream combine(Op O, const Stream &Other) const;
   /// The product with \p Factor, of a few limbs in registers.
-  Stream times(Val Factor) const;
+  Stream times(Val Factor, bool Signed) const;
   /// Shifts an \p S that is not ordered.
   Stream shift(Op O, const Shape &S, unsigned Amount) const;
   /// Shifts an \p S. This reads all of it now.
@@ -62,7 +62,8 @@ public:
   Val finish(const Shape &S) const;
   /// Writes the slot of \p To.
   void fill(Val To) const;
-  void store(const Shape &S, const Access &A) const;
+  /// Only what is not ordered can be stored downwards.
+  void store(const Shape &S, const Access &A, bool Up = true) const;
   /// ctpop, ctlz or cttz, as a countShape(). ctlz takes no ordered stream.
   Val count(Op O, const Shape &S) const;
   /// Only equality takes ordered streams.

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -20,8 +21,9 @@ using namespace mvtkit::lowering;
 /// Limits on one pass, which keep its addresses and carries in registers: its
 /// operations, its longest chain with casts counted, and a factor's limbs.
 constexpr unsigned MaxOperations = 6, MaxDepth = 12, MaxFactorLimbs = 4;
-/// The instructions that a load may be deferred over.
-constexpr unsigned MaxLoadDistance = 256;
+/// The instructions that a load may be deferred over, and the uses of a stored
+/// value that are looked at.
+constexpr unsigned MaxLoadDistance = 256, MaxReloads = 16;
 
 static bool isFunnelShift(const Instruction &I) {
   return is_contained({Op::fshl, Op::fshr}, getOp(I));
@@ -53,16 +55,13 @@ static bool isFree(const Instruction &I) {
   return isa<CastInst>(I) || match(&I, m_And(m_Value(), m_LowBitMask()));
 }
 
-/// What \p V extends, or \p V itself, if that is a factor of a few limbs.
-static Value *findShortFactor(Builder &B, Value *V) {
+/// Whether \p V is an extension of a few limbs, or such a constant.
+static bool isShortFactor(Builder &B, Value *V) {
   unsigned Bits = MaxFactorLimbs * B.word().Bits;
   if (auto *C = dyn_cast<ConstantInt>(V))
-    return C->getValue().isIntN(Bits) ? C : nullptr;
-  Value *Short;
-  return match(V, m_ZExt(m_Value(Short))) &&
-                 Short->getType()->getIntegerBitWidth() <= Bits
-             ? Short
-             : nullptr;
+    return C->getValue().isIntN(Bits) || C->getValue().isSignedIntN(Bits);
+  return isa<ZExtInst, SExtInst>(V) &&
+         cast<CastInst>(V)->getSrcTy()->getIntegerBitWidth() <= Bits;
 }
 
 bool Fusion::isStreamed(Instruction &I) const {
@@ -85,9 +84,8 @@ bool Fusion::isStreamed(Instruction &I) const {
   case Op::cttz:
     return true;
   case Op::mul:
-    return hasMultiplier(S) && any_of(I.operands(), [&](Value *V) {
-             return findShortFactor(B, V);
-           });
+    return hasMultiplier(S) &&
+           any_of(I.operands(), [&](Value *V) { return isShortFactor(B, V); });
   case Op::fshl:
   case Op::fshr:
     return isa<ConstantInt>(I.getOperand(2));
@@ -133,10 +131,15 @@ static bool staysUntil(LoadInst &Load, Instruction &Last,
                        BatchAAResults &Aliases) {
   MemoryLocation Place = MemoryLocation::get(&Load);
   unsigned Distance = 0;
-  // Where a scope is declared anew, the load's metadata no longer holds.
+  // Some calls do more than alias analysis tells: they move objects, or begin a
+  // scope in which the load's metadata no longer holds.
+  auto MayChange = [&](Instruction &I) {
+    return (isa<CallBase>(I) && !isa<MemIntrinsic, LifetimeIntrinsic>(I)) ||
+           isModSet(Aliases.getModRefInfo(&I, Place));
+  };
   for (Instruction *I = Load.getNextNode(); I != &Last; I = I->getNextNode())
-    if (++Distance > MaxLoadDistance || isa<NoAliasScopeDeclInst>(I) ||
-        (I->mayWriteToMemory() && isModSet(Aliases.getModRefInfo(I, Place))))
+    if (++Distance > MaxLoadDistance ||
+        (I->mayWriteToMemory() && MayChange(*I)))
       return false;
   return true;
 }
@@ -186,33 +189,93 @@ void Fusion::findOverlaps(StoreInst &Store, BatchAAResults &Aliases) {
   Plan &Pass = Plans[&Store];
   SmallSetVector<Value *, 16> Sources;
   Sources.insert(Store.getValueOperand());
+  bool MovesUp = false, NeedsUpwards = Pass.Carries;
   for (unsigned Next = 0; Next != Sources.size(); ++Next) {
     auto *I = dyn_cast<Instruction>(Sources[Next]);
     // All that a shift by a variable reads is read before the first store.
     if (!defers(I) || shiftsByVariable(*I))
       continue;
     Sources.insert_range(I->operands());
-    Pass.MovesUp |= I->getOpcode() == Instruction::Shl || isFunnelShift(*I);
+    MovesUp |= I->getOpcode() == Instruction::Shl || isFunnelShift(*I);
+    NeedsUpwards |= match(I, m_Shr(m_Value(), m_Value())) || isFunnelShift(*I);
     if (auto *Load = dyn_cast<LoadInst>(I))
       Pass.Overlaps.push_back(Load);
   }
+  Pass.Upwards = NeedsUpwards || !MovesUp;
+  Pass.ReadsBehind = NeedsUpwards && MovesUp;
   erase_if(Pass.Overlaps, [&](LoadInst *Load) {
     AliasResult Alias =
         Aliases.alias(MemoryLocation::get(Load), MemoryLocation::get(&Store));
     return Alias == AliasResult::NoAlias ||
            (Alias == AliasResult::MustAlias && liesAlike(*Load, Store) &&
-            !Pass.MovesUp);
+            !Pass.ReadsBehind);
   });
 }
 
-void Fusion::plan(ArrayRef<Instruction *> Visited) {
-  SmallVector<Instruction *, 0> Streamed;
+/// What \p Store writes, less any extension, if it is computed in that block
+/// and has other uses, all of them later in the block.
+static Instruction *findUsedAfter(Builder &B, StoreInst &Store) {
+  Value *Stored = Store.getValueOperand(), *V = Stored;
+  if (isa<ZExtInst, SExtInst>(V) &&
+      !cast<Instruction>(V)->hasPoisonGeneratingFlags())
+    V = cast<CastInst>(V)->getOperand(0);
+  auto *Result = dyn_cast<BinaryOperator>(V);
+  if (!Result || !isHuge(B, V->getType()) || isFree(*Result) ||
+      Result->getParent() != Store.getParent() ||
+      (V->hasOneUse() && Stored->hasOneUse()))
+    return nullptr;
+  auto IsLater = [&](User *U) {
+    auto *I = cast<Instruction>(U);
+    return I == Stored || I == &Store ||
+           (I->getParent() == Store.getParent() && Store.comesBefore(I));
+  };
+  return !V->hasNUsesOrMore(MaxReloads) &&
+                 !Stored->hasNUsesOrMore(MaxReloads) &&
+                 all_of(V->users(), IsLater) && all_of(Stored->users(), IsLater)
+             ? Result
+             : nullptr;
+}
+
+/// A result that is stored and then used again is loaded for those uses. It can
+/// then go straight to the store, and needs no slot.
+void Fusion::reloadStored(std::vector<Instruction *> &Visited) {
+  DenseMap<Instruction *, Instruction *> Results;
   for (Instruction *I : Visited)
-    if (isStreamed(*I))
-      Streamed.push_back(I);
-  if (Streamed.empty())
+    if (auto *Store = dyn_cast<StoreInst>(I); Store && isStreamed(*I))
+      if (Instruction *Result = findUsedAfter(B, *Store))
+        Results[I] = Result;
+  for (Instruction *I : std::exchange(Visited, {})) {
+    Visited.push_back(I);
+    Instruction *Result = Results.lookup(I);
+    if (!Result)
+      continue;
+    auto Replace = [&](Value *Old, Instruction *New, Instruction *Except) {
+      New->insertAfter(Visited.back());
+      New->setDebugLoc(I->getDebugLoc());
+      Visited.push_back(New);
+      Old->replaceUsesWithIf(New,
+                             [&](Use &U) { return U.getUser() != Except; });
+    };
+    auto *Stored = cast<Instruction>(I->getOperand(0));
+    auto *Load = new LoadInst(Stored->getType(), I->getOperand(1), "", false,
+                              getLoadStoreAlignment(I));
+    Replace(Stored, Load, I);
+    if (Result != Stored)
+      Replace(Result, new TruncInst(Load, Result->getType()), Stored);
+  }
+}
+
+void Fusion::plan(std::vector<Instruction *> &Visited) {
+  auto IsStreamed = [&](Instruction *I) { return isStreamed(*I); };
+  if (none_of(Visited, IsStreamed))
     return;
-  Function &F = *Streamed[0]->getFunction();
+  Function &F = *Visited[0]->getFunction();
+  // New instructions would not know their funclet.
+  if (!F.hasPersonalityFn() ||
+      !isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
+    reloadStored(Visited);
+  SmallVector<Instruction *, 0> Streamed(
+      make_filter_range(Visited, IsStreamed));
   TargetLibraryInfoImpl Routines(B.M.getTargetTriple());
   TargetLibraryInfo Library(Routines, &F);
   AssumptionCache Assumptions(F);
@@ -292,9 +355,14 @@ Stream Fusion::compute(Instruction &I) {
                ? Stream::of(B.constant(S, 0)).combine(Op::sub, read(First))
                : read(First);
   case Op::mul: {
-    bool Second = findShortFactor(B, I.getOperand(1));
+    bool Second = isShortFactor(B, I.getOperand(1));
     Stream Long = read(I.getOperand(!Second));
-    return Long.times(Get(findShortFactor(B, I.getOperand(Second))));
+    if (auto *Short = dyn_cast<CastInst>(I.getOperand(Second)))
+      return Long.times(Get(Short->getOperand(0)), isa<SExtInst>(Short));
+    const APInt &C = cast<ConstantInt>(I.getOperand(Second))->getValue();
+    unsigned Bits = C.getSignificantBits();
+    return Long.times(B.constant(B.integer(Bits), C.trunc(Bits)),
+                      C.isNegative());
   }
   case Op::shl:
   case Op::lshr:
@@ -360,18 +428,18 @@ Val Fusion::mayOverlap(StoreInst &Store) {
   };
   Val Any = B.constant(B.integer(1), 0);
   for (LoadInst *Load : Pass.Overlaps) {
-    bool InPlace = liesAlike(*Load, Store) && !Pass.MovesUp;
+    bool InPlace = liesAlike(*Load, Store) && !Pass.ReadsBehind;
     if (Load->getPointerOperandType() != B.slotPointer().IR ||
         Store.getPointerOperandType() != B.slotPointer().IR ||
         Load->getPointerOperand() == Store.getPointerOperand())
       return B.constant(B.integer(1), 1);
     auto [To, ToEnd] = Bounds(Store);
     auto [From, FromEnd] = Bounds(*Load);
-    // In place, a store that begins no later than the load stays behind it,
-    // where the limbs go up through memory.
-    bool Trails = InPlace && B.DL.isLittleEndian();
-    Val Meets = ult(From, Trails ? To : ToEnd);
-    Meets = Meets & ult(To, InPlace && !Trails ? From : FromEnd);
+    // In place, a store may also begin behind the load: lower, if the pass goes
+    // up through memory.
+    bool Rises = Pass.Upwards == B.DL.isLittleEndian();
+    Val Meets = ult(From, InPlace && Rises ? To : ToEnd);
+    Meets = Meets & ult(To, InPlace && !Rises ? From : FromEnd);
     Any = Any | Meets;
   }
   return freeze(Any);
@@ -391,7 +459,9 @@ void Fusion::lowerStore(StoreInst &Store) {
       To.Alignment = std::min(To.Alignment, Place.Alignment);
     }
   }
-  emitPass(Store, {}, [&] { read(Store.getValueOperand()).store(S, To); });
+  emitPass(Store, {}, [&] {
+    read(Store.getValueOperand()).store(S, To, Plans.at(&Store).Upwards);
+  });
   B.when(Overlaps, {}, [&] { Stream::load(S, *Slot).store(S, Place); });
 }
 

@@ -31,8 +31,8 @@ public:
       : B(B), Pool(Pool), Get(std::move(Get)) {}
 
   /// Looks at a function that is still as it was written. \p Visited is in
-  /// reverse post-order.
-  void plan(llvm::ArrayRef<llvm::Instruction *> Visited);
+  /// reverse post-order, and may gain instructions.
+  void plan(std::vector<llvm::Instruction *> &Visited);
   /// Whether \p I is deferred or ends a pass.
   bool takes(const llvm::Instruction &I) const { return Plans.contains(&I); }
   bool defers(const llvm::Value *V) const;
@@ -68,12 +68,14 @@ private:
     llvm::Instruction *Choice = nullptr;
     /// The loads that it may store over before it has read them.
     llvm::SmallVector<llvm::LoadInst *, 0> Overlaps;
-    /// It moves limbs up, and so cannot store just where it loads.
-    bool MovesUp = false;
+    /// The order in which it stores limbs, and whether it reads limbs that it
+    /// has passed, so that it cannot store just where it loads.
+    bool Upwards = true, ReadsBehind = false;
     /// @}
   };
 
   bool isStreamed(llvm::Instruction &I) const;
+  void reloadStored(std::vector<llvm::Instruction *> &Visited);
   Readers findReaders(llvm::Instruction &I) const;
   bool mayDefer(llvm::Instruction &I, const Readers &Read,
                 llvm::BatchAAResults &Aliases);

@@ -39,10 +39,12 @@ class Function:
         how = "trunc" if want < have else rng.choice(["zext", "sext"])
         return self.emit(f"{how} i{have} {value} to i{want}")
 
-    def place(self) -> str:
+    def place(self, near: bool = False) -> str:
         """An address in the arena, which the function may or may not know."""
         base = rng.choice(["@arena", "@arena", "%arena"])
         offset = rng.choice([0, 0, 0, ROOM, ROOM, 2 * ROOM, 16, 8, 4, 1])
+        if near:
+            offset = rng.choice([0, 0, 4, 16])
         pointer = self.emit(f"getelementptr i8, ptr {base}, i32 {offset}")
         return f"ptr {pointer}, align {min(offset & -offset or 16, 16)}"
 
@@ -102,7 +104,8 @@ class Function:
             short = rng.choice([1, WORD, WORD + 1, 4 * WORD, 5 * WORD])
             factor = self.cast(self.value(bits, depth - 1), bits, short)
             factor = self.cast(factor, short, bits)
-            text = f"mul {kind} {x}, {rng.choice([factor, rng.getrandbits(short)])}"
+            number = str(rng.choice([1, -1]) * rng.getrandbits(short))
+            text = f"mul {kind} {x}, {rng.choice([factor, number])}"
         elif way == 11:
             y, condition = self.value(bits, depth - 1), self.condition(depth - 2)
             text = f"select i1 {condition}, {kind} {x}, {kind} {y}"
@@ -135,17 +138,33 @@ class Function:
         self.lines.append(then)
 
     def statement(self, depth: int) -> None:
-        way = rng.randrange(12 if depth else 8)
+        way = rng.randrange(13 if depth else 9) - 1
         first, second, end = self.fresh(), self.fresh(), self.fresh()
-        if way < 4:
+        if way < 0:
+            # A few steps from one place to another that is likely to overlap it.
+            bits = -(-rng.choice(self.widths) // 32) * 32
+            value = first = self.emit(f"load i{bits}, {self.place(near=True)}")
+            for _ in range(rng.randrange(3)):
+                how = rng.choice(["shl", "shl", "lshr", "ashr", "add", "xor"])
+                by = first if how in ("add", "xor") else rng.randrange(4 * WORD)
+                value = self.emit(f"{how} i{bits} {value}, {by}")
+            self.lines.append(f"store i{bits} {value}, {self.place(near=True)}")
+        elif way < 4:
             chosen = rng.sample(self.variables, rng.choice([1, 1, 2, 3]))
-            values = [self.value(bits, rng.randrange(4)) for _, bits in chosen]
+            values = [self.value(bits, rng.randrange(-2, 4)) for _, bits in chosen]
             for (name, bits), value in zip(chosen, values):
                 self.lines.append(f"store i{bits} {value}, ptr {name}")
         elif way < 7:
             bits = -(-rng.choice(self.widths) // 8) * 8
-            value = self.value(bits, rng.randrange(4))
-            self.lines.append(f"store i{bits} {value}, {self.place()}")
+            have = rng.choice([bits, bits, bits - 5])
+            value = self.value(have, rng.randrange(4))
+            stored = self.cast(value, have, bits)
+            self.lines.append(f"store i{bits} {stored}, {self.place()}")
+            if rng.random() < 0.3:
+                name, bits = rng.choice(self.variables)
+                value = self.cast(value, have, bits)
+                value = self.emit(f"xor i{bits} {value}, {self.leaf(bits)}")
+                self.lines.append(f"store i{bits} {value}, ptr {name}")
         elif way == 7:
             self.lines.append("call void @disturb()")
         elif way < 10:

@@ -20,14 +20,35 @@ define void @increment() {
   ret void
 }
 
-; Limbs that move up would be overwritten before they are read.
+; Limbs that move up are stored from the top, which a sum does not allow.
 ; CHECK-LABEL: @shift_up(
+; CHECK-NOT: alloca
+; CHECK-LABEL: @shift_and_add(
 ; CHECK: alloca
 define void @shift_up() {
   %x = load i3008, ptr @b
   %s = shl i3008 %x, 70
   store i3008 %s, ptr @b
   ret void
+}
+define void @shift_and_add() {
+  %x = load i3008, ptr @b
+  %s = shl i3008 %x, 70
+  %t = add i3008 %s, %x
+  store i3008 %t, ptr @b
+  ret void
+}
+
+; The difference is read again from where it was stored.
+; CHECK-LABEL: @used_after(
+; CHECK-NOT: alloca
+define i1 @used_after(i32 %term) {
+  %x = load i3008, ptr @b
+  %wide = sext i32 %term to i3008
+  %difference = sub i3008 %x, %wide
+  store i3008 %difference, ptr @b
+  %large = icmp ugt i3008 %difference, 1000
+  ret i1 %large
 }
 
 ; CHECK-LABEL: @may_overlap(
@@ -77,6 +98,8 @@ define i32 @main() {
   %near = getelementptr i8, ptr @b, i32 8
   call void @increment()
   call void @shift_up()
+  call void @shift_and_add()
+  call i1 @used_after(i32 -2147483648)
   call void @may_overlap(ptr @b, ptr %near)
   call void @may_overlap(ptr %near, ptr @b)
   call void @may_overlap(ptr @b, ptr @b)

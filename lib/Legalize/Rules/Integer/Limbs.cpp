@@ -80,11 +80,6 @@ static Val eitherCarry(Val A, Val B) {
 }
 
 Val lowering::addLimbs(Op O, Val A, Val B, Val &Carry) {
-  if (O == Op::sub && A.isZero()) {
-    Val Next = pin(B), Owed = Next + Carry;
-    Carry = zext(ne(Next | Carry, 0), A.shape());
-    return -Owed;
-  }
   auto Step = O == Op::add ? addWithCarry : subtractWithBorrow;
   Halves First = Step(A, B);
   Halves Second = Step(First.Low, Carry);
@@ -110,8 +105,12 @@ static Val addOrSubtract(Op O, Val X, Val Y) {
   auto Limb = [&](Index I) {
     if (I.is(A.size() - 1))
       return binary(O, binary(O, A[I], B[I]), Carry);
-    Val Left = A[I];
-    return addLimbs(O, Left, B[I], Carry);
+    if (O == Op::sub && X.isZero()) {
+      Val Next = pin(B[I]), Owed = Next + Carry;
+      Carry = zext(ne(Next | Carry, 0), S.limb());
+      return -Owed;
+    }
+    return addLimbs(O, A[I], B[I], Carry);
   };
   return generate(S, Limb, &Carry);
 }

@@ -178,8 +178,9 @@ static std::shared_ptr<Node> readFrom(Builder &B, const LimbsInMemory &Array) {
   return N;
 }
 
-static void writeTo(const LimbsInMemory &Array, const Node &N, int64_t Count) {
-  N.sweep(Count, /*Up=*/true,
+static void writeTo(const LimbsInMemory &Array, const Node &N, int64_t Count,
+                    bool Up = true) {
+  N.sweep(Count, Up,
           [&](Stretch &In, int64_t At) { Array.set(In, At, N.limb(In, At)); });
 }
 
@@ -317,19 +318,28 @@ Stream Stream::combine(Op O, const Stream &Other) const {
   return Both;
 }
 
-Stream Stream::times(Val Factor) const {
+/// A negative factor gives its sign to the other: X * -5 = ~X * 5 + 5.
+Stream Stream::times(Val Factor, bool Signed) const {
   Builder &B = N->B;
-  unsigned Width = B.word().Bits;
-  unsigned Rows = divideCeil(std::max(Factor.activeBits(), 1u), Width);
-  LimbArray Factors(pin(zext(Factor, B.integer(Rows * Width))));
+  const Shape &Word = B.word();
+  Factor = pin(Factor);
+  Val Negative = Signed ? slt(Factor, 0) : B.constant(B.integer(1), 0);
+  Val Flip = sext(Negative, Word);
+  if (Signed)
+    Factor = negateBySign(Factor, Factor);
+  unsigned Rows = divideCeil(std::max(Factor.activeBits(), 1u), Word.Bits);
+  LimbArray Factors(pin(zext(Factor, B.integer(Rows * Word.Bits))));
   auto Product = std::make_shared<Node>(B, 6 * Rows);
   Product->read(*N);
   Product->carry(Rows);
-  Product->Active = N->Active + Factor.activeBits();
-  Product->Emit = [Factors, X = N, &Pending = Product->Own](Stretch &In,
-                                                            int64_t At) {
+  for (unsigned Row = 0; Row != Rows; ++Row)
+    Product->Own[Row] = Factors[Row] & Flip;
+  if (!Signed)
+    Product->Active = N->Active + Factor.activeBits();
+  Product->Emit = [Factors, Flip, X = N, &Pending = Product->Own](Stretch &In,
+                                                                  int64_t At) {
     // Pending holds the product so far, from this limb upwards.
-    Val Limb = X->limb(In, At), Result;
+    Val Limb = X->limb(In, At) ^ Flip, Result;
     Halves Step{{}, X->B.constant(Limb.shape(), 0)};
     for (unsigned Row = 0; Row != Factors.size(); ++Row) {
       Step = multiplyAdd(Limb, Factors[Row], Pending[Row], Step.High);
@@ -435,14 +445,14 @@ void Stream::fill(Val To) const {
           To.shape().numLimbs());
 }
 
-void Stream::store(const Shape &S, const Access &A) const {
+void Stream::store(const Shape &S, const Access &A, bool Up) const {
   assert(reaches(Op::store, S, A.Alignment) && !A.Volatile);
   LimbsInMemory Array(S, A);
   Node Cut(S.B, 0);
   Cut.read(*N);
   Cut.breakAt(Array.firstPartial());
   Cut.Emit = [&](Stretch &In, int64_t At) { return N->limb(In, At); };
-  writeTo(Array, Cut, S.numLimbs());
+  writeTo(Array, Cut, S.numLimbs(), Up);
 }
 
 /// Finds the first limb that is not zero from one end, or visits all.
