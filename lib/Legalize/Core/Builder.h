@@ -74,6 +74,15 @@ public:
   /// @{
   /// Wraps a legal value, or the slot of a Memory shape.
   Val leaf(const Shape &S, llvm::Value *V);
+  Val leaf(const Shape &S, llvm::Instruction *I) {
+    assert((S.isLeaf() || S.K == Shape::Memory) && "it has no members");
+    Val Result(new (Nodes) Val::Node(S, I));
+    // A freeze may be a pin, and stops poison only once freeze() asks for that.
+    // The address of a slot says nothing of the value in it.
+    Result->Frozen = S.isLeaf() && llvm::isa<llvm::AllocaInst>(I);
+    Result->Pinned = Result->Frozen || llvm::isa<llvm::FreezeInst>(I);
+    return Result;
+  }
   Val leaf(llvm::Value *V) { return leaf(shape(V->getType()), V); }
   Val compose(const Shape &S, llvm::ArrayRef<Val> Members);
   /// Another handle for the same leaf or slot.
@@ -241,8 +250,7 @@ private:
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
   llvm::Instruction *findTwin(llvm::Instruction &I) const;
-  void deleteUnused();
-  void deleteNeedlessFreezes(bool OnlyPins);
+  void sweep();
   /// Takes back the instructions in Created from \p First on.
   void rollBack(size_t First);
   void branch(Val Condition, llvm::BasicBlock *True, llvm::BasicBlock *False);
@@ -256,7 +264,8 @@ private:
   const Shape *Word = nullptr, *IndexShape = nullptr, *Immediate = nullptr;
   llvm::DenseMap<std::pair<unsigned, llvm::Type *>, llvm::Function *> Declared;
 
-  llvm::BumpPtrAllocator Nodes;
+  /// The first slab outlives each function, and is all that most of them need.
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 256 << 10> Nodes;
   std::vector<llvm::Instruction *> Created;
   /// The new freezes that only pin. It may list some that were taken back.
   llvm::SmallPtrSet<llvm::Value *, 16> Pins;

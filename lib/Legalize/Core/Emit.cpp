@@ -106,6 +106,9 @@ Val Builder::fold(Op O, ArrayRef<Val> Args, const Shape &Result) {
       return Args[0]->Splat->isOne() ? Args[1] : Args[2];
     return Args[1].value() == Args[2].value() ? Args[1] : Val();
   }
+  if (Args.size() == 2 && Args[0].value() != Args[1].value() &&
+      !isa<Constant>(Args[0].value()) && !isa<Constant>(Args[1].value()))
+    return {};
   if (!Result.Type.isInteger() || Args.empty() ||
       !Args[0].shape().Type.isInteger())
     return {};
@@ -183,6 +186,9 @@ static Facts deduce(Op O, ArrayRef<Val> Args, unsigned Bits) {
 }
 
 bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
+  const OpInfo &Info = getInfo(O);
+  if (Instruction::isBinaryOp(Info.Opcode))
+    return has(O, Result) && Args[1].isLeaf();
   for (Val V : Args)
     if (!V.isLeaf() && !isFixedType(O, V.shape().Type, false))
       return false;
@@ -193,7 +199,6 @@ bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   if (Several ? !all_of(Result.Members, IsLegal) : !IsLegal({&Result}))
     return false;
 
-  const OpInfo &Info = getInfo(O);
   if (Info.Kind == OpKind::Conversion)
     return Rules.allowsConversion(O, Result.Type, Args[0].shape().Type);
   // Whatever the table says, no instruction does these.
@@ -304,7 +309,7 @@ Instruction *Builder::findTwin(Instruction &I) const {
       continue;
     if (V->hasOneUse())
       return nullptr;
-    Key = V;
+    Key = Key ? Key : V;
   }
   if (!Key)
     return nullptr;
@@ -322,7 +327,8 @@ Instruction *Builder::findTwin(Instruction &I) const {
     // One of the program's own instructions may be about to be erased.
     auto *Twin = cast<Instruction>(U);
     if (Twin->getOpcode() == I.getOpcode() && Twin->getParent() == Block &&
-        Twin->isIdenticalTo(&I) && IsNear(reverse(Created), Twin) &&
+        Twin->getOperand(0) == I.getOperand(0) && Twin->isIdenticalTo(&I) &&
+        IsNear(reverse(Created), Twin) &&
         IsNear(make_pointer_range(reverse(before())), Twin))
       return Twin;
   }
@@ -380,9 +386,7 @@ void Builder::beginFunction(Function &Fn) {
 }
 
 void Builder::endFunction() {
-  deleteUnused();
-  deleteNeedlessFreezes(/*OnlyPins=*/true);
-  deleteNeedlessFreezes(/*OnlyPins=*/false);
+  sweep();
   Pins.clear();
   Created.clear();
   Nodes.Reset();

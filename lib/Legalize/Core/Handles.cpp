@@ -16,10 +16,10 @@ static const APInt *getSplat(Value *V) {
 }
 
 Val Builder::leaf(const Shape &S, Value *V) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    return leaf(S, I);
   assert((S.isLeaf() || S.K == Shape::Memory) && "it has no members");
-  Val Result(new (Nodes) Val::Node(S));
-  Result->V = V;
-  Result->Known = {S.Bits, S.Bits};
+  Val Result(new (Nodes) Val::Node(S, V));
   if (auto *C = dyn_cast<Constant>(V)) {
     if ((Result->Splat = getSplat(V))) {
       Result->Known = {Result->Splat->getActiveBits(),
@@ -33,11 +33,6 @@ Val Builder::leaf(const Shape &S, Value *V) {
     }
   } else if (auto *Arg = dyn_cast<Argument>(V)) {
     Result->Pinned = Result->Frozen = Arg->hasAttribute(Attribute::NoUndef);
-  } else {
-    // A freeze may be a pin, and stops poison only once freeze() asks for that.
-    // The address of a slot says nothing of the value in it.
-    Result->Frozen = S.isLeaf() && isa<AllocaInst>(V);
-    Result->Pinned = Result->Frozen || isa<FreezeInst>(V);
   }
   return Result;
 }
@@ -209,9 +204,7 @@ Val::Node::Memo &Builder::memo(Val V) {
   return V->Earlier;
 }
 
-std::optional<APInt> Val::constant() const {
-  if (N->Splat)
-    return *N->Splat;
+std::optional<APInt> Val::constantOfMembers() const {
   const Shape &S = shape();
   if (S.K == Shape::Sliced) {
     std::optional<APInt> First = members()[0].constant();
@@ -228,9 +221,7 @@ std::optional<APInt> Val::constant() const {
   return Whole.trunc(S.Bits);
 }
 
-bool Val::isZero() const { return shape().Type.isInteger() && !activeBits(); }
-
-unsigned Val::activeBits() const {
+unsigned Val::activeBitsOfMembers() const {
   const Shape &S = shape();
   if (S.K == Shape::Sliced) {
     unsigned Most = 0;
@@ -239,7 +230,7 @@ unsigned Val::activeBits() const {
     return Most;
   }
   if (S.K != Shape::Limbs)
-    return N->V ? N->Known.Active : S.Bits;
+    return S.Bits;
   unsigned Top = S.numLimbs() - 1;
   while (Top && !N->Members[Top]->Known.Active)
     --Top;

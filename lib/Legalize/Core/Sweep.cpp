@@ -17,21 +17,6 @@ using namespace mvtkit::lowering;
 /// The operands that are looked at before a freeze is taken to be needed.
 constexpr unsigned MaxOperandsSearched = 64;
 
-void Builder::deleteUnused() {
-  // Users were created after their operands, so one sweep backwards suffices.
-  // Phis are the exception: a dead one can leave dead code later in the list.
-  for (bool Again = true; Again;) {
-    Again = false;
-    for (Instruction *&I : reverse(Created)) {
-      if (!I || !I->use_empty() || I->isTerminator() || I->mayHaveSideEffects())
-        continue;
-      Again |= isa<PHINode>(I);
-      I->eraseFromParent();
-      I = nullptr;
-    }
-  }
-}
-
 /// Whether \p V is neither undef nor poison, whatever its operands are.
 static bool isDefinedAtSource(const Value *V) {
   if (auto *Arg = dyn_cast<Argument>(V))
@@ -72,19 +57,42 @@ static bool isDefined(Value *Root, bool MayBePoison) {
   return true;
 }
 
-void Builder::deleteNeedlessFreezes(bool OnlyPins) {
+/// Deletes those of \p Freezes whose operands are defined.
+static void deleteNeedless(SmallVectorImpl<Instruction *> &Freezes,
+                           bool OnlyPins) {
   // Decide on all before any goes, since each keeps the next search short.
-  SmallVector<Instruction **> Needless;
-  for (Instruction *&I : Created)
-    if (isa_and_nonnull<FreezeInst>(I) && Pins.contains(I) == OnlyPins &&
-        isDefined(I->getOperand(0), OnlyPins))
-      Needless.push_back(&I);
-  for (Instruction **Entry : Needless) {
-    Instruction *Freeze = std::exchange(*Entry, nullptr);
+  erase_if(Freezes, [&](Instruction *Freeze) {
+    return !isDefined(Freeze->getOperand(0), OnlyPins);
+  });
+  for (Instruction *Freeze : Freezes) {
     Value *V = Freeze->getOperand(0);
     if (isa<Instruction>(V) && !V->hasName())
       V->takeName(Freeze);
     Freeze->replaceAllUsesWith(V);
     Freeze->eraseFromParent();
   }
+}
+
+void Builder::sweep() {
+  SmallVector<Instruction *> Pinning, Freezing;
+  // Users were created after their operands, so one sweep backwards suffices.
+  // Phis are the exception: a dead one can leave dead code later in the list.
+  for (bool Again = true; Again;) {
+    Again = false;
+    Pinning.clear();
+    Freezing.clear();
+    for (Instruction *&I : reverse(Created)) {
+      if (!I)
+        continue;
+      if (I->use_empty() && !I->isTerminator() && !I->mayHaveSideEffects()) {
+        Again |= isa<PHINode>(I);
+        std::exchange(I, nullptr)->eraseFromParent();
+      } else if (isa<FreezeInst>(I)) {
+        (Pins.contains(I) ? Pinning : Freezing).push_back(I);
+      }
+    }
+  }
+  // Pins go first, for one that stays does stop poison.
+  deleteNeedless(Pinning, /*OnlyPins=*/true);
+  deleteNeedless(Freezing, /*OnlyPins=*/false);
 }

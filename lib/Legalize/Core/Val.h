@@ -142,6 +142,9 @@ public:
   void dump() const;
 
 private:
+  std::optional<llvm::APInt> constantOfMembers() const;
+  unsigned activeBitsOfMembers() const;
+
   Node *N = nullptr;
 };
 
@@ -176,12 +179,28 @@ struct Val::Node {
   llvm::Value *Glued = nullptr;
 
   explicit Node(const Shape &S) : S(&S) {}
+  Node(const Shape &S, llvm::Value *V) : S(&S), V(V), Known{S.Bits, S.Bits} {}
 };
 
 inline const Shape &Val::shape() const { return *N->S; }
 inline llvm::Value *Val::value() const { return N->V; }
 inline llvm::ArrayRef<Val> Val::members() const {
   return {N->Members, N->S->Members.size()};
+}
+inline std::optional<llvm::APInt> Val::constant() const {
+  if (N->Splat)
+    return *N->Splat;
+  // Rules ask this all the time, and the first member mostly says no.
+  if (!N->Members || N->S->Members.empty() ||
+      (N->Members[0]->V && !N->Members[0]->Splat))
+    return std::nullopt;
+  return constantOfMembers();
+}
+inline unsigned Val::activeBits() const {
+  return N->V ? N->Known.Active : activeBitsOfMembers();
+}
+inline bool Val::isZero() const {
+  return !activeBits() && shape().Type.isInteger();
 }
 
 /// The right-hand side of an operation: a handle, or a number that takes the

@@ -35,9 +35,11 @@ void Walk::analyze() {
     KnownBits Known =
         computeKnownBits(V, B.DL, nullptr, nullptr, nullptr, true, Depth);
     Facts Found{Known.countMaxActiveBits(), Known.countMaxSignificantBits()};
+    // ComputeMaxSignificantBits() would ignore the depth.
     if (Found.Significant == Bits && !isa<PHINode>(V))
-      Found.Significant =
-          ComputeMaxSignificantBits(V, B.DL, nullptr, nullptr, nullptr, Depth);
+      Found.Significant -=
+          ComputeNumSignBits(V, B.DL, nullptr, nullptr, nullptr, true, Depth) -
+          1;
     Analyzed[V] = Found;
   };
 
@@ -45,7 +47,10 @@ void Walk::analyze() {
     if (Arg.hasAttribute(Attribute::Range))
       Ask(&Arg);
   for (Instruction *I : Illegal) {
-    if (isa<PHINode, CallBase>(I) || I->hasMetadata(LLVMContext::MD_range))
+    // A tail call's result must be returned as it is.
+    if (isa<CallBase>(I)
+            ? none_of(I->users(), IsaPred<ReturnInst>)
+            : isa<PHINode>(I) || I->hasMetadata(LLVMContext::MD_range))
       Ask(I);
     if (!isa<CastInst, BinaryOperator, IntrinsicInst, SwitchInst,
              GetElementPtrInst>(I))

@@ -120,6 +120,29 @@ exit:
   ret i32 %r
 }
 
+define internal i64 @small(i64 %x) {
+  %r = and i64 %x, 7
+  ret i64 %r
+}
+
+; CHECK-LABEL: @tail_call(
+; CHECK-NEXT: tail call
+; CHECK-NOT:  i32 0, 1
+; CHECK:      ret
+define internal i64 @tail_call(i64 %x) {
+  %r = tail call range(i64 0, 8) i64 @small(i64 %x)
+  ret i64 %r
+}
+
+define internal i32 @zero(i64 %x) {
+  ret i32 0
+}
+
+define internal i32 @forced_tail_call(i64 %x) {
+  %r = musttail call range(i32 0, 1) i32 @zero(i64 %x)
+  ret i32 %r
+}
+
 @wrong = internal global i32 0
 
 define internal void @expect(i32 %is, i32 %wanted) {
@@ -156,6 +179,11 @@ define i32 @main() {
   call void @expect(i32 %h, i32 0)
   %i = call i32 @spare_bits(i1 false, i32 -1)
   call void @expect(i32 %i, i32 3)
+  %j = call i64 @tail_call(i64 -3)
+  %j.low = trunc i64 %j to i32
+  call void @expect(i32 %j.low, i32 5)
+  %k = call i32 @forced_tail_call(i64 1)
+  call void @expect(i32 %k, i32 0)
   %r = load i32, ptr @wrong
   ret i32 %r
 }

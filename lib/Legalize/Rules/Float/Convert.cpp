@@ -303,6 +303,7 @@ static Val lowerFromInteger(const Request &R) {
       return binary(Op::fadd, S.B.op(Native.O, N ^ APInt::getSignMask(Bits), S),
                     number(S, 1, Bits - 1));
     // Halve it, keeping the lost bit for the rounding, and double the result.
+    N = pin(N);
     Val Large = slt(N, 0), Halved = N >> 1u;
     Val X = S.B.op(Native.O, select(Large, Halved | (N & 1), N), S);
     return select(Large, binary(Op::fadd, X, X), X);

@@ -331,9 +331,12 @@ void lowering::addFloatExpansions(Catalogue &C) {
   Add("other compares", OpList::where(comparesFloats))
       .pinsAll()
       .is(lowerFloatCompare);
-  Add("other conversions", OpList::where(convertsFloats))
-      .pinsAll()
-      .is(lowerFloatConversion);
+  // A freeze between a narrow load and its conversion costs backends a mask.
+  OpList FromInteger{Op::sitofp, Op::uitofp};
+  OpList FromFloat = OpList::where(convertsFloats);
+  erase_if(FromFloat, [&](Op O) { return is_contained(FromInteger, O); });
+  Add("other conversions", FromInteger).is(lowerFloatConversion);
+  Add("other conversions", FromFloat).pinsAll().is(lowerFloatConversion);
   addAnchors(C);
   Add("library function", OpList::where(isTranscendental))
       .pinsAll()
