@@ -21,7 +21,8 @@ Picker::Picker(Module &M, const Target &T, const GeneratorOptions &Options,
       VectorRegisters.push_back(Type);
   }
   Widths.append(Widths.size() / 2 + 1, WordBits);
-  if (Random Rare(Seed * 3); Rare.oneIn(100))
+  // Registers narrower than a byte reach no memory.
+  if (Random Rare(Seed * 3); Rare.oneIn(100) && WordBits >= 8)
     HugeBits = Rare.between(65 * WordBits, 90 * WordBits);
 }
 

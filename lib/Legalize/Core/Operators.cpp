@@ -24,7 +24,9 @@ Val Builder::compute(Op O, ArrayRef<Val> Args, const Shape &Result) {
   if (all_of(Args, [](Val V) { return V.isLeaf(); }) && Result.isLeaf())
     if (Val Folded = fold(O, Args, Result))
       return Folded;
-  if (isNative(O, Args, Result))
+  // A dear instruction has to compete with its expansions.
+  if (isNative(O, Args, Result) && (getInfo(O).Kind != OpKind::Integer ||
+                                    T.getCost(O, Args[0].shape().Type) <= 1))
     return emit(O, Args, Result);
   if (Failed || overspends())
     return poison(Result);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Select/Selector.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -95,7 +96,7 @@ void Selector::rank(Candidates &Open, const Request &R) {
   size_t Limit = Trial::MaxLength;
   for (const Expansion *E : Open) {
     std::pair Score{1, 0.0};
-    if (E->Rank == Expansion::Priced) {
+    if (E->Rank != Expansion::Last) {
       Trial T = tryOut(*E, R, Limit);
       if (T.Outcome == Trial::Priced) {
         Score = {0, weigh(T.Price, R.builder().function())};
@@ -117,7 +118,11 @@ void Selector::rank(Candidates &Open, const Request &R) {
 Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
   if (!Report || R.builder().isPricing())
     return E.perform(R);
-  Choice Made{&R.builder().function(), R.O, R.type().Type, Depth - 1, {}};
+  Choice Made{&R.builder().function(),
+              R.O,
+              R.type().Type,
+              unsigned(Underway.size() - 1),
+              {}};
   for (const Expansion *Rival : Records[R.O]) {
     if (!Rival->applies(R, ItsForm))
       continue;
@@ -125,6 +130,8 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
     if (T.Outcome == Trial::Failed && Rival == &E)
       return E.perform(R);
     Choice::Offer Offer{Rival->Name.str(), {}};
+    if (Rival->Rank == Expansion::Last)
+      Offer.Name += ", a last resort";
     if (T.Outcome == Trial::Priced)
       Offer.Price = T.Price;
     if (T.Outcome != Trial::Failed)
@@ -144,11 +151,18 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
 
 Val Selector::expand(const Request &R) {
   Builder &B = R.builder();
-  if (Depth == MaxDepth)
+  // An expansion that comes back to an instruction ends there.
+  bool IsNative = B.isNative(R.O, R.Args, R.Result);
+  if (IsNative && any_of(Underway, [&](const Request *Outer) {
+        return Outer->O == R.O && Outer->type() == R.type();
+      }))
+    return B.emit(R.O, R.Args, R.Result);
+  if (Underway.size() == MaxDepth)
     return B.fail(R.Result, "the table's rules leave no way to compute '" +
                                 getInfo(R.O).Name +
                                 "'; make more simple operations legal");
-  SaveAndRestore Deeper(Depth, Depth + 1);
+  Underway.push_back(&R);
+  scope_exit Leave([&] { Underway.pop_back(); });
   unsigned ItsForm = getForm(R);
   SaveAndRestore Exact(B.FMF, ItsForm & Float &&
                                       getInfo(R.O).Kind != OpKind::Reduction &&
@@ -157,16 +171,16 @@ Val Selector::expand(const Request &R) {
                                   : B.FMF);
   ArrayRef<const Expansion *> All = Records[R.O];
   for (const Expansion *E : All)
-    if (E->Rank == Expansion::First && E->applies(R, ItsForm))
+    if (E->Rank == Expansion::First && !IsNative && E->applies(R, ItsForm))
       if (Val V = perform(*E, R, ItsForm))
         return V;
 
   Candidates Open;
   unsigned NumPriced = 0;
   for (const Expansion *E : All)
-    if (E->Rank != Expansion::First && E->applies(R, ItsForm))
-      Open.insert(E->Rank == Expansion::Priced ? Open.begin() + NumPriced++
-                                               : Open.end(),
+    if ((E->Rank != Expansion::First || IsNative) && E->applies(R, ItsForm))
+      Open.insert(E->Rank != Expansion::Last ? Open.begin() + NumPriced++
+                                             : Open.end(),
                   E);
   // One expansion on vectors may be too long, and then a loop is left.
   if (NumPriced > 1 || (NumPriced && R.type().isVector()))

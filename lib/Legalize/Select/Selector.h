@@ -33,7 +33,8 @@ private:
   /// By all that a cost depends on.
   llvm::StringMap<Candidates> Rankings;
   llvm::StringMap<Cost> HelperPrices;
-  unsigned Depth = 0;
+  /// The requests that are being expanded, outermost first.
+  llvm::SmallVector<const Request *, 16> Underway;
 };
 
 } // namespace mvtkit::lowering

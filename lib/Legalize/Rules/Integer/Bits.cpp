@@ -173,6 +173,8 @@ static LoadInst *findFreshLoad(Val X) {
 static Val loadReversed(const Request &R) {
   Builder &B = R.builder();
   LoadInst *Load = findFreshLoad(R[0]);
+  if (!Load)
+    return {};
   Access Bytes(pin(B.leaf(Load->getPointerOperand())), Load->getAlign());
   Bytes.Origin = Load;
   Val Sum = B.constant(R.Result, 0);
@@ -247,7 +249,7 @@ void lowering::addBitOperations(Catalogue &C) {
       .scalar()
       .first()
       .when([](auto &R) {
-        return R.Result.Bits % 16 == 0 && findFreshLoad(R[0]) &&
+        return R.Result.Bits % 16 == 0 && isa<LoadInst>(R[0].value()) &&
                findCarrier(Op::load, R.builder().integer(8), Align(1));
       })
       .is(loadReversed);

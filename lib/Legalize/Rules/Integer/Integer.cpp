@@ -61,6 +61,11 @@ static bool hasLogic(const Request &R) {
 }
 
 void lowering::addIntegerExpansions(Catalogue &C) {
+  C.add("the instruction",
+        OpList::where([](Op O) { return getInfo(O).Kind == OpKind::Integer; }))
+      .on(Bit | Register)
+      .when([](auto &R) { return R.builder().isNative(R.O, R.Args, R.Result); })
+      .is([](auto &R) { return R.builder().emit(R.O, R.Args, R.Result); });
   C.add("as xor", {Op::add, Op::sub, Op::icmp_ne, Op::icmp_eq})
       .on(Bit)
       .first()

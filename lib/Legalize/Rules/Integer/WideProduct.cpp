@@ -146,6 +146,10 @@ static Val inTwiceTheWidth(const Request &R) {
   return join(R, {resize(Product, S), resize(Product >> S.Bits, S)});
 }
 
+static bool isDear(const Request &R) {
+  return R.builder().T.getCost(R.O, R.type().Type) > 1;
+}
+
 void lowering::addWideProducts(Catalogue &C) {
   auto Add = [&](StringRef Name, unsigned Forms) -> Expansion & {
     return C.add(Name, {Op::umul_lohi, Op::smul_lohi}).on(Forms);
@@ -161,16 +165,23 @@ void lowering::addWideProducts(Catalogue &C) {
       .first()
       .when(fitsLowHalf)
       .is(extendLowHalf);
+  auto ByInstruction = [](auto &R) {
+    return join(R, emitBothHalves(R[0], R[1], R.isSigned()));
+  };
   Add("the instruction", Register)
       .first()
-      .when([](auto &R) { return R.has(R.O); })
+      .when([](auto &R) { return R.has(R.O) && !isDear(R); })
       .pinsAll()
-      .is([](auto &R) {
-        return join(R, emitBothHalves(R[0], R[1], R.isSigned()));
-      });
+      .is(ByInstruction);
+  Add("the instruction", Register)
+      .when([](auto &R) { return R.has(R.O) && isDear(R); })
+      .pinsAll()
+      .is(ByInstruction);
   Add("in twice the width", Integer | Bit).when(canDouble).is(inTwiceTheWidth);
   Add("correct for the signs", Register)
-      .when([](auto &R) { return hasFullProduct(R.type()); })
+      .when([](auto &R) {
+        return R.has(R.isSigned() ? Op::umul_lohi : Op::smul_lohi);
+      })
       .pinsAll()
       .is(correctSigns);
   Add("digits of half the width", Register)
