@@ -7,5 +7,8 @@ def AVR : DerivedTarget<"avr", LlvmAvrTable> {
     // The processor shifts one bit at a time, so each limb would be two loops,
     // with more alive than the allocator of -O0 can place.
     LibCall<[shl, lshr, ashr], [i64]>,
+    // libgcc has these in assembly, and uses the multiplier where there is one.
+    LibCall<[mul], [i32, i64]>,
+    LibCall<[udiv, sdiv, urem, srem], [i64]>,
   ];
 }

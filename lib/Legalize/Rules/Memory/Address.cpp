@@ -109,7 +109,13 @@ Val lowering::castPointer(Op O, Val V, const Shape &To) {
       B.DL.getPointerSizeInBits(Pointer.Type.getAddressSpace());
   const Shape &Needed =
       Integer.withBits(std::clamp(Integer.Bits, 2u, PointerBits));
-  if (Needed.K <= Shape::Limbs && Needed.numLimbs() == 1) {
+  // Where code has an address space of its own, its addresses may count words.
+  // A backend that saw a sum on a limb would add bytes to the symbol instead.
+  unsigned CodeSpace = B.DL.getProgramAddressSpace();
+  bool Hides = !ToPointer && CodeSpace && !To.isLeaf() && !To.isVector() &&
+               Pointer.Type.getAddressSpace() == CodeSpace &&
+               isa<Constant>(V.value());
+  if (!Hides && Needed.K <= Shape::Limbs && Needed.numLimbs() == 1) {
     const Shape &Register = Needed.limb();
     if (ToPointer && B.Rules.allowsConversion(O, To.Type, Register.Type))
       return B.emit(O, zext(V, Register), To);
@@ -125,6 +131,7 @@ Val lowering::castPointer(Op O, Val V, const Shape &To) {
 
   const Shape &Whole = B.integer(PointerBits);
   Access Slot = temporary(Pointer);
+  Slot.Volatile = Hides;
   store(ToPointer ? zext(V, Whole) : V, Slot);
   return ToPointer ? load(To, Slot) : zext(load(Whole, Slot), To);
 }
