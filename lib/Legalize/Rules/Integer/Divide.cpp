@@ -147,9 +147,16 @@ static Val divideMagnitudes(Op O, Val A, Val B,
                             function_ref<Val(Val, Val)> Unsigned) {
   if (!isSigned(O))
     return Unsigned(A, B);
-  Val X = negateBySign(A, A);
-  Val R = pin(Unsigned(X, negateBySign(B, B)));
-  return negateBySign(R, isRemainder(O) ? A : A ^ B);
+  // On several limbs, negating takes longer than a branch.
+  auto Signed = [](Val V, Val Sign) {
+    if (V.shape().K != Shape::Limbs || V.shape().isVector())
+      return negateBySign(V, Sign);
+    V.builder().when(slt(Sign, 0), &V, [&] { V = -V; });
+    return V;
+  };
+  Val X = Signed(A, A);
+  Val R = pin(Unsigned(X, Signed(B, B)));
+  return Signed(R, isRemainder(O) ? A : A ^ B);
 }
 
 Val lowering::divideExactly(Op O, Val A, const APInt &D) {

@@ -369,10 +369,15 @@ Val lowering::load(const Shape &S, const Access &A) {
   return B.compose(S, Fields);
 }
 
+static bool isPoison(Val V) {
+  return V->V ? isa<PoisonValue>(V.value()) : all_of(V.members(), isPoison);
+}
+
 void lowering::store(Val V, const Access &A) {
   const Shape &S = V.shape();
   Builder &B = S.B;
-  if (B.failed())
+  // What the memory holds already is as good as poison.
+  if (B.failed() || (isPoison(V) && !A.Volatile))
     return;
   const Shape *Carrier = S.isLeaf() || S.isVector() || S.K == Shape::Limbs
                              ? findCarrier(Op::store, S, A.Alignment)

@@ -346,10 +346,16 @@ static Index clamp(Val Position, const Shape &S) {
   return binary(Op::umin, I, (B.count(S) - 1).value(B));
 }
 
-/// Whether a variable index into \p S is best compared with each lane number.
-static bool selectsLanes(const Shape &S) {
+/// The lanes of \p S that \p Position can name.
+static unsigned countReachable(Val Position, const Shape &S) {
+  return std::min(S.Lanes, 1u << std::min(Position.activeBits(), 31u));
+}
+
+/// Whether a variable index into \p S is best compared with each of the \p
+/// Reach lane numbers that it can be.
+static bool selectsLanes(const Shape &S, unsigned Reach) {
   bool Scalars = !slicesOf(S)[0].S->isVector();
-  return unrolls(S) && ((Scalars && S.Lanes <= MaxSelectedLanes) ||
+  return unrolls(S) && ((Scalars && Reach <= MaxSelectedLanes) ||
                         !S.B.T.hasAccessWidth(bit_floor(S.B.word().Bits)) ||
                         S.B.word().Bits < 8);
 }
@@ -374,12 +380,14 @@ Val lowering::extractElement(Val V, Val Position) {
     return getLane(V, *Known);
   if (Position.constant() && !S.isScalable())
     return S.B.poison(S.element());
-  Index I = clamp(Position, S);
-  if (!selectsLanes(S))
+  unsigned Reach = countReachable(Position, S);
+  if (!selectsLanes(S, Reach)) {
+    Index I = clamp(Position, S);
     return indexesRegister(S) ? getLane(V, I) : spill(V).get(I);
-  Val Lane = getLane(V, 0);
-  for (unsigned Other = 1; Other != S.Lanes; ++Other) {
-    Val Chosen = eq(I.value(S.B), Other);
+  }
+  Val I = pin(zext(Position, S.B.index())), Lane = getLane(V, 0);
+  for (unsigned Other = 1; Other != Reach; ++Other) {
+    Val Chosen = eq(I, Other);
     Lane = select(Chosen, getLane(V, Other), Lane);
   }
   return Lane;
@@ -391,12 +399,14 @@ Val lowering::insertElement(Val V, Val Lane, Val Position) {
     return setLane(V, *Known, Lane);
   if (Position.constant() && !S.isScalable())
     return S.B.poison(S);
-  Index I = clamp(Position, S);
-  if (!selectsLanes(S))
+  if (!selectsLanes(S, countReachable(Position, S))) {
+    Index I = clamp(Position, S);
     return indexesRegister(S) ? setLane(V, I, Lane)
                               : setLaneInMemory(V, I, Lane);
+  }
+  Val I = pin(zext(Position, S.B.index()));
   return buildVector(S, /*Unroll=*/true, [&](Index Other) {
-    Val Chosen = eq(I.value(S.B), Other.Offset);
+    Val Chosen = eq(I, Other.Offset);
     return select(Chosen, Lane, getLane(V, Other));
   });
 }
