@@ -47,7 +47,8 @@ static bool choosesByOperands(const Instruction &I) {
 }
 
 static bool carries(const Instruction &I) {
-  return is_contained({Op::add, Op::sub, Op::mul, Op::abs}, getOp(I));
+  return is_contained({Op::add, Op::sub, Op::mul, Op::abs}, getOp(I)) ||
+         isa<WithOverflowInst>(I);
 }
 
 /// Whether \p I leaves all limbs but one as they are, or makes them constant.
@@ -65,8 +66,9 @@ static bool isShortFactor(Builder &B, Value *V) {
 }
 
 bool Fusion::isStreamed(Instruction &I) const {
-  Type *Ty = isa<StoreInst, ICmpInst, TruncInst>(I) ? I.getOperand(0)->getType()
-                                                    : I.getType();
+  Type *Ty = isa<StoreInst, ICmpInst, TruncInst, WithOverflowInst>(I)
+                 ? I.getOperand(0)->getType()
+                 : I.getType();
   if (!isHuge(B, Ty))
     return false;
   const Shape &S = B.shape(Ty);
@@ -82,6 +84,10 @@ bool Fusion::isStreamed(Instruction &I) const {
   case Op::ctpop:
   case Op::ctlz:
   case Op::cttz:
+  case Op::sadd_with_overflow:
+  case Op::uadd_with_overflow:
+  case Op::ssub_with_overflow:
+  case Op::usub_with_overflow:
     return true;
   case Op::mul:
     return hasMultiplier(S) &&
@@ -465,6 +471,24 @@ void Fusion::lowerStore(StoreInst &Store) {
   B.when(Overlaps, {}, [&] { Stream::load(S, *Slot).store(S, Place); });
 }
 
+/// The exact result has one more bit, which shows the overflow: by being set,
+/// or by differing from the sign below it.
+Val Fusion::lowerChecked(WithOverflowInst &I) {
+  const Shape &S = B.shape(I.getLHS()->getType()),
+              &Wide = S.withBits(S.Bits + 1);
+  Extension Kind = I.isSigned() ? Extension::Sign : Extension::Zero;
+  Op O = I.getBinaryOp() == Instruction::Add ? Op::add : Op::sub;
+  Val Exact = LimbArray(Wide).finish(Wide);
+  emitPass(I, {}, [&] {
+    Stream X = read(I.getLHS()).extend(S, Kind);
+    X.combine(O, read(I.getRHS()).extend(S, Kind)).fill(Exact);
+  });
+  Val Overflowed = isNegative(Stream::of(Exact), Wide);
+  if (I.isSigned())
+    Overflowed = Overflowed ^ isNegative(Stream::of(Exact), S);
+  return B.compose(B.shape(I.getType()), {resize(Exact, S), Overflowed});
+}
+
 Val Fusion::reduce(Instruction &I) {
   const Shape &S = B.shape(I.getOperand(0)->getType());
   Stream X = read(I.getOperand(0));
@@ -485,6 +509,8 @@ Val Fusion::lower(Instruction &I) {
     lowerStore(*Store);
     return {};
   }
+  if (auto *Checked = dyn_cast<WithOverflowInst>(&I))
+    return lowerChecked(*Checked);
   const Shape &S = B.shape(I.getType());
   Val Result;
   if (S.K != Shape::Memory) {

@@ -20,6 +20,7 @@
 
 namespace llvm {
 class BatchAAResults;
+class WithOverflowInst;
 } // namespace llvm
 
 namespace mvtkit::lowering {
@@ -83,6 +84,7 @@ private:
   void findOverlaps(llvm::StoreInst &Store, llvm::BatchAAResults &Aliases);
 
   void lowerStore(llvm::StoreInst &Store);
+  Val lowerChecked(llvm::WithOverflowInst &I);
   Val mayOverlap(llvm::StoreInst &Store);
   Val takesFirstSide(llvm::Instruction &Choice);
   /// Runs \p Emit for each side of the select in the pass that \p End ends.

@@ -86,7 +86,7 @@ class Function:
             return self.leaf(bits)
         kind, x = f"i{bits}", self.value(bits, depth - 1)
         shift = rng.choice(["shl", "lshr", "ashr"])
-        way = rng.randrange(17)
+        way = rng.randrange(18)
         if way < 5:
             how = rng.choice(["add", "add", "sub", "sub", "xor", "xor", "and", "or"])
             text = f"{how} {kind} {self.value(bits, depth - 1)}, {x}"
@@ -115,6 +115,13 @@ class Function:
         elif way == 13:
             how = rng.choice(["umin", "umax", "smin", "smax", "uadd.sat", "ssub.sat"])
             text = f"call {kind} @llvm.{how}({kind} {x}, {kind} {self.leaf(bits)})"
+        elif way == 15:
+            how, y = rng.choice(["uadd", "usub", "sadd", "ssub"]), self.value(bits, 1)
+            both = f"{{{kind}, i1}}"
+            pair = f"call {both} @llvm.{how}.with.overflow({kind} {x}, {kind} {y})"
+            pair = f"extractvalue {both} {self.emit(pair)}"
+            flag = self.cast(self.emit(f"{pair}, 1"), 1, bits)
+            text = f"xor {kind} {self.emit(f'{pair}, 0')}, {flag}"
         elif way == 14:
             pair = self.emit(f"insertvalue {{{kind}, i8}} poison, {kind} {x}, 0")
             text = f"extractvalue {{{kind}, i8}} {pair}, 0"
