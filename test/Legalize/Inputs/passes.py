@@ -101,7 +101,7 @@ class Function:
             amount = str(self.amount(bits))
             text = f"call {kind} @llvm.{how}({kind} {x}, {kind} {y}, {kind} {amount})"
         elif way == 10:
-            short = rng.choice([1, WORD, WORD + 1, 4 * WORD, 5 * WORD])
+            short = rng.choice([1, WORD, WORD + 1, 4 * WORD, 5 * WORD, 9 * WORD])
             factor = self.cast(self.value(bits, depth - 1), bits, short)
             factor = self.cast(factor, short, bits)
             number = str(rng.choice([1, -1]) * rng.getrandbits(short))

@@ -117,8 +117,13 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
         });
 
   unsigned Have = From.numLimbs(), Want = To.numLimbs();
-  if (To.K == Shape::Memory && Want <= Have && Kind == Extension::Any)
-    return B.leaf(To, slotOf(A).value());
+  if (To.K == Shape::Memory && Want <= Have && Kind == Extension::Any) {
+    // Where a slot is known to have leading zeros, its spare bits are zero too.
+    Val Same = B.leaf(To, slotOf(A).value());
+    if (A.activeBits() < std::min(From.Bits, To.Bits))
+      Same->Known.Active = A.activeBits();
+    return Same;
+  }
   if (To.K == Shape::Memory)
     return Stream::of(A)
         .extend(From, Kind == Extension::Any ? Extension::Zero : Kind)

@@ -217,8 +217,8 @@ Stream Stream::of(Val V) {
       N->Active = C->getActiveBits();
   } else if (V.shape().K == Shape::Memory) {
     N = readFrom(B, LimbsInMemory(Cells(Word, slotOf(V))));
-    // Only a whole limb of zeros says something of the garbage.
-    if (V.activeBits() + Word.Bits <= V.bits())
+    // What is known to have leading zeros has them in its spare bits too.
+    if (V.activeBits() < V.bits())
       N->Active = V.activeBits();
     return N;
   } else {
