@@ -112,7 +112,8 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
   LegalizeOptions Options;
   if (WantIR)
     Options.OnChoice = [&](const Choice &New) {
-      if (!New.Function->getName().starts_with("mvt.") && none_of(Result.Choices, [&](const Choice &Old) {
+      if (!New.Function->getName().starts_with("mvt.") &&
+          none_of(Result.Choices, [&](const Choice &Old) {
             return Old.Operation == New.Operation && Old.Type == New.Type &&
                    Old.Offers[0].Name == New.Offers[0].Name;
           }))

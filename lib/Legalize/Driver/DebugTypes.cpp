@@ -1,11 +1,11 @@
 //===- DebugTypes.cpp - The debug types of helpers and changed signatures -===//
 
 #include "Legalize/Driver/Module.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -84,7 +84,8 @@ static void describeParameters(Function &Fn, const Signature &Sig,
   SmallSetVector<DINode *, 8> Known(from_range, Scope->getRetainedNodes());
   for (Instruction &I : instructions(Fn))
     for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      if (DILocalVariable *V = Record.getVariable(); V->getScope() == Scope && V->getArg())
+      if (DILocalVariable *V = Record.getVariable();
+          V->getScope() == Scope && V->getArg())
         Known.insert(V);
   SmallVector<Metadata *, 8> Nodes;
   SmallVector<bool, 8> Named(Types.size());

@@ -42,8 +42,8 @@ Divider::Divider(Val D, bool ByNewton) : D(D) {
 }
 
 Division Divider::operator()(Val X) const {
-  Val Q = Reciprocal ? multiplyWide(X, Reciprocal).High
-                     : binary(Op::udiv, X, D);
+  Val Q =
+      Reciprocal ? multiplyWide(X, Reciprocal).High : binary(Op::udiv, X, D);
   Val R = X - Q * D;
   // The rest is now below E + D, so the quotient lacks at most two.
   for (unsigned I = 0; Reciprocal && I != 2; ++I)

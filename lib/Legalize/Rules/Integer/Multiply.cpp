@@ -138,8 +138,8 @@ static Val checkExactProduct(const Request &R) {
   Extension Kind = getInfo(R.O).Extension;
   Val A = resize(R[0], Wide, Kind), Exact = pin(A * resize(R[1], Wide, Kind));
   Val Wrapped = resize(Exact, R.type());
-  return R.builder().compose(
-      R.Result, {Wrapped, ne(resize(Wrapped, Wide, Kind), Exact)});
+  return R.builder().compose(R.Result,
+                             {Wrapped, ne(resize(Wrapped, Wide, Kind), Exact)});
 }
 
 /// Limbs whose product would lie above the top are not multiplied: it overflows
