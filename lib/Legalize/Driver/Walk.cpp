@@ -74,6 +74,11 @@ void Walk::collect() {
   }
   Fused.plan(Illegal);
   Live.plan(Order, Illegal, [&](Value *V) { return Fused.defers(V); });
+  // Names are in one table for the whole context, so each misses the cache.
+  // Here the misses overlap.
+  for (Instruction *I : Illegal)
+    if (I->hasName())
+      LLVM_PREFETCH(I->getValueName(), 0, 3);
   Values.reserve(Illegal.size() + F.arg_size());
   Replaced.reserve(Illegal.size());
 }
