@@ -1,4 +1,4 @@
-//===- Sweep.cpp - Delete new instructions that prove needless ------------===//
+//===- Sweep.cpp - Tidy the new instructions of a function ----------------===//
 //
 // A rule makes every limb, and pins whatever its handle cannot vouch for, such
 // as a phi whose inputs are still to come. Only the finished function shows
@@ -9,13 +9,17 @@
 #include "Legalize/Core/Builder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
 /// The operands that are looked at before a freeze is taken to be needed.
 constexpr unsigned MaxOperandsSearched = 64;
+/// The carries in a function that a backend is quick enough to look at.
+constexpr unsigned MaxVisibleCarries = 64;
 
 /// Whether \p V is neither undef nor poison, whatever its operands are.
 static bool isDefinedAtSource(const Value *V) {
@@ -73,14 +77,35 @@ static void deleteNeedless(SmallVectorImpl<Instruction *> &Freezes,
   }
 }
 
+/// In any backend, CodeGenPrepare turns `a + b < a` into uadd.with.overflow,
+/// and each time starts on the function anew. A table that gets such compares
+/// has no use for that, so where they are many, freezes hide the sums.
+static void hideCarries(SmallVectorImpl<Instruction *> &Compares) {
+  erase_if(Compares, [](Instruction *I) {
+    Value *Term = I->getOperand(1);
+    return !isa<Instruction>(I->getOperand(0)) ||
+           !match(I, m_SpecificICmp(CmpInst::ICMP_ULT,
+                                    m_c_Add(m_Specific(Term), m_Value()),
+                                    m_Value()));
+  });
+  if (Compares.size() <= MaxVisibleCarries)
+    return;
+  for (Instruction *I : Compares) {
+    auto *Hidden = new FreezeInst(I->getOperand(0), "", I->getIterator());
+    Hidden->setDebugLoc(I->getDebugLoc());
+    I->setOperand(0, Hidden);
+  }
+}
+
 void Builder::sweep() {
-  SmallVector<Instruction *> Pinning, Freezing;
+  SmallVector<Instruction *> Pinning, Freezing, Compares;
   // Users were created after their operands, so one sweep backwards suffices.
   // Phis are the exception: a dead one can leave dead code later in the list.
   for (bool Again = true; Again;) {
     Again = false;
     Pinning.clear();
     Freezing.clear();
+    Compares.clear();
     for (Instruction *&I : reverse(Created)) {
       if (!I)
         continue;
@@ -89,10 +114,13 @@ void Builder::sweep() {
         std::exchange(I, nullptr)->eraseFromParent();
       } else if (isa<FreezeInst>(I)) {
         (Pins.contains(I) ? Pinning : Freezing).push_back(I);
+      } else if (isa<ICmpInst>(I)) {
+        Compares.push_back(I);
       }
     }
   }
   // Pins go first, for one that stays does stop poison.
   deleteNeedless(Pinning, /*OnlyPins=*/true);
   deleteNeedless(Freezing, /*OnlyPins=*/false);
+  hideCarries(Compares);
 }
