@@ -8,7 +8,6 @@ def AVR : DerivedTarget<"avr", LlvmAvrTable> {
     // with more alive than the allocator of -O0 can place.
     LibCall<[shl, lshr, ashr], [i64]>,
     // libgcc has these in assembly, and uses the multiplier where there is one.
-    LibCall<[mul], [i32, i64]>,
-    LibCall<[udiv, sdiv, urem, srem], [i64]>,
+    LibCall<[mul, udiv, sdiv, urem, srem], [i64]>,
   ];
 }

@@ -14,6 +14,7 @@ declare !callback !{!{i64 1, i64 0, i1 false}} void @later(i64, ptr)
 define void @f(ptr %p, i64 %x, i1 %c) !prof !{!"function_entry_count", i64 5} {
 entry:
   br label %loop
+; CHECK: br label %loop, !llvm.loop
 loop:
 ; CHECK: %old.0 = load i32, ptr %p, align 8, !tbaa [[TBAA:![0-9]+]], !alias.scope [[SCOPE:![0-9]+]], !llvm.access.group
 ; CHECK: %old.1 = load i32, ptr %{{.*}}, align 4, !tbaa [[TBAA]], !alias.scope [[SCOPE]], !llvm.access.group
@@ -24,7 +25,8 @@ loop:
 ; CHECK-COUNT-2: store i32 %new.{{.*}} !noalias [[SCOPE]], !nontemporal
   store i64 %new, ptr %p, !noalias !3, !nontemporal !{i32 1}
   %more = icmp ult i64 %new, 77
-; CHECK: br i1 %more, label %loop, label %exit, !prof [[ODDS]], !llvm.loop
+; CHECK-NOT: !llvm.loop
+; CHECK: br i1 {{.*}}, label %exit, !prof [[ODDS]]{{$}}
   br i1 %more, label %loop, label %exit, !prof !6, !llvm.loop !7
 exit:
 ; CHECK: br i1 {{.*}} !prof [[ODDS]]

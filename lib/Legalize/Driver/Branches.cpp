@@ -13,6 +13,7 @@
 #include "Legalize/Driver/Walk.h"
 #include "Legalize/Rules/Integer/Integer.h"
 #include "mvtkit/Target/IROperation.h"
+#include "llvm/Analysis/CFG.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -21,6 +22,13 @@ using namespace mvtkit::lowering;
 BasicBlock *Walk::routeTo(Instruction &Terminator, BasicBlock *To) {
   // Loop metadata belongs on the branch to the header, so that needs a block.
   MDNode *Loop = Terminator.getMetadata(LLVMContext::MD_loop);
+  if (Loop && !Headers) {
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Edges;
+    FindFunctionBackedges(F, Edges);
+    Headers.emplace(from_range, make_second_range(Edges));
+  }
+  if (Loop && !Headers->contains(To))
+    Loop = nullptr;
   if (!Loop && !isa<PHINode>(To->front()))
     return To;
   BasicBlock *Detour = addDetour(Terminator, To);

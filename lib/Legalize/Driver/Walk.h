@@ -134,6 +134,8 @@ private:
   llvm::SmallDenseMap<llvm::Value *,
                       std::pair<const Signature *, llvm::Value *>, 1>
       Statepoints;
+  /// The blocks that loops go back to, once they are needed.
+  std::optional<llvm::SmallPtrSet<const llvm::BasicBlock *, 8>> Headers;
   /// The call that the next return must follow.
   llvm::CallBase *TailCall = nullptr;
   bool Stays = false;

@@ -18,8 +18,8 @@ Expansion &Catalogue::add(StringRef Name, const OpList &Ops) {
   return E;
 }
 
-bool Expansion::applies(const Request &R, unsigned ItsForm) const {
-  return (Forms & ItsForm) && !(ForScalars && R.type().isVector()) &&
+bool Expansion::suits(const Request &R) const {
+  return !(ForScalars && R.type().isVector()) &&
          all_of(Needs, [&](Op O) { return R.can(O); }) &&
          (!ForConstants || R.Args.back().constant()) && (!When || When(R));
 }

@@ -88,7 +88,11 @@ struct Expansion {
   Expansion &pinsAll() { return UsedTwice = ~0u, *this; }
   void is(Code Build) { Body = Build; }
 
-  bool applies(const Request &R, unsigned ItsForm) const;
+  bool applies(const Request &R, unsigned ItsForm) const {
+    return (Forms & ItsForm) && suits(R);
+  }
+  /// Likewise, for a request of the right form.
+  bool suits(const Request &R) const;
   /// Pins the operands that are used twice, and runs the body.
   Val perform(const Request &R) const;
 };

@@ -27,7 +27,8 @@ static bool isFloat(const Shape &S) {
 
 static unsigned getForm(const Request &R) {
   const Shape &S = R.type();
-  unsigned Sliced = needsSlicing(R.Args, R.Result) ? Cut : 0;
+  bool MayBeCut = !S.Type.isScalarInteger() || R.Result.isVector();
+  unsigned Sliced = MayBeCut && needsSlicing(R.Args, R.Result) ? Cut : 0;
   if (R.O != Op::select && (isFloat(S) || isFloat(R.Result)))
     return Sliced | Float;
   if (Sliced || !S.Type.isInteger())
@@ -152,7 +153,7 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
 Val Selector::expand(const Request &R) {
   Builder &B = R.builder();
   // An expansion that comes back to an instruction ends there.
-  bool IsNative = B.isNative(R.O, R.Args, R.Result);
+  bool IsNative = R.type().isLeaf() && B.isNative(R.O, R.Args, R.Result);
   if (IsNative && any_of(Underway, [&](const Request *Outer) {
         return Outer->O == R.O && Outer->type() == R.type();
       }))
