@@ -55,19 +55,19 @@ static Halves emitBothHalves(Val A, Val B, bool Signed) {
   Type *Wide = S.IR->getWithNewBitWidth(2 * S.Bits);
   auto Extend = [&](Val V) -> Value * {
     if (!V->Splat)
-      return Build.share(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
+      return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
     return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
                                          : V->Splat->zext(2 * S.Bits));
   };
   Value *X = Extend(A), *Y = Extend(hideFactor(B));
-  Value *Product = Build.share(BinaryOperator::CreateMul(X, Y));
+  Value *Product = Build.insert(BinaryOperator::CreateMul(X, Y));
   auto Half = [&](Value *V) {
-    Val Result = Build.leaf(S, Build.share(new TruncInst(V, S.IR)));
+    Val Result = Build.leaf(S, Build.insert(new TruncInst(V, S.IR)));
     Result->Pinned = true;
     return Result;
   };
   Val Low = Half(Product);
-  return {Low, Half(Build.share(BinaryOperator::CreateLShr(
+  return {Low, Half(Build.insert(BinaryOperator::CreateLShr(
                    Product, ConstantInt::get(Wide, S.Bits))))};
 }
 
