@@ -97,6 +97,7 @@ DELIBERATE = [
     ("avr", "(floor|round|llround)_double", "its double has 32 bits"),
     (".*", "(llround|floor|round)_fp128", "llc calls floorl whatever long double is"),
     ("sparcv9", "sqrt_fp128", "llc's _Qp_sqrt takes pointers"),
+    ("sparc.*", "[su]itofp_i(32|64)_fp128", "we add floats, and llc calls for that"),
     (".*", "fpext_half_(double|fp128)", "we go through float, which may be hardware"),
     ("(?:riscv|loongarch|mips)64.*", "[su](div|rem)_i32|fpto.i_fp128_i32",
      "llc widens these, and the rule asks for the routine on 32 bits"),
