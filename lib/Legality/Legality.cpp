@@ -348,6 +348,12 @@ Fault Legality::judgeMemory(const Instruction &I, Op O) {
     if (allows(O, typeOf(Memory->getLength())))
       return Fault::None;
     auto *Length = dyn_cast<ConstantInt>(Memory->getLength());
+    // A backend passes the length on as a size_t, without extending it.
+    if (!Length && Memory->getLength()->getType()->getIntegerBitWidth() <
+                       std::min<unsigned>(
+                           DL.getIndexSizeInBits(Memory->getDestAddressSpace()),
+                           Word.getScalarSizeInBits()))
+      return Fault::Operation;
     // A backend that sets a few words multiplies the byte by 0x01010101.
     if (auto *Set = dyn_cast<MemSetInst>(&I); Set && Length &&
                                               !isa<Constant>(Set->getValue()) &&
