@@ -56,6 +56,16 @@ def declined(failure: Failure) -> bool:
     return failure.step == "clang" and "PLEASE submit a bug" not in failure.message
 
 
+def is_own_fault(failure: Failure, source: Path) -> bool:
+    """Whether bpftool refuses what the program itself has: a pointer in its data, or
+    a call of a built-in function, which clang does not describe."""
+    extern = re.search(r"BTF info for global/extern symbol '(\w+)'", failure.message)
+    if extern:
+        complex_arithmetic = re.fullmatch("__(mul|div).c3", extern[1])
+        return bool(complex_arithmetic) or extern[1] in source.read_text("latin-1")
+    return "STT_SECTION in non-exec section" in failure.message
+
+
 def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
     """Builds and runs one program, named as in `ieee/rbug-O2`."""
     source = sources() / f"{name[:-3]}.c"
@@ -82,8 +92,9 @@ def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
             return [Result(name)]
         stock = attempt(partial(check, False))
         # With nothing to run, what stock LLVM declines must be well formed too.
-        if tools.runner is None and stock and declined(stock) and not declined(ours):
-            stock = None
+        if tools.runner is None and stock and declined(stock):
+            if not declined(ours) and not is_own_fault(ours, source):
+                stock = None
         result = Result(name, ours, stock)
         shutil.copy(source, folder)
         selection.save(tools.name, result, folder)

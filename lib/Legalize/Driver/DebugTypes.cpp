@@ -115,6 +115,18 @@ static void describeParameters(Function &Fn, const Signature &Sig,
   Scope->replaceRetainedNodes(MDTuple::get(Scope->getContext(), Nodes));
 }
 
+static void setType(Function &Fn, DISubroutineType *Type) {
+  DISubprogram *Scope = Fn.getSubprogram();
+  if (Scope->isDistinct())
+    return Scope->replaceType(Type);
+  // That of a declaration is uniqued, and must not change under other users.
+  TempDISubprogram Copy = Scope->clone();
+  for (auto [I, Field] : enumerate(Scope->operands()))
+    if (Field == Scope->getType())
+      Copy->replaceOperandWith(I, Type);
+  Fn.setSubprogram(MDNode::replaceWithUniqued(std::move(Copy)));
+}
+
 void lowering::describeSignatures(
     ArrayRef<std::pair<Function *, const Signature *>> Rewritten,
     const Platform &On) {
@@ -138,8 +150,8 @@ void lowering::describeSignatures(
       Types = Builder.getOrCreateTypeArray(Parts);
     }
     // A debugger must not call it, or read its result, by the source's ABI.
-    Scope->replaceType(Builder.createSubroutineType(Types, Source->getFlags(),
-                                                    dwarf::DW_CC_nocall));
+    setType(*Fn, Builder.createSubroutineType(Types, Source->getFlags(),
+                                              dwarf::DW_CC_nocall));
   }
   // A function's variables are also wherever it was inlined.
   if (!Replaced.empty())

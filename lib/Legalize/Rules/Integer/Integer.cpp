@@ -78,6 +78,16 @@ void lowering::addIntegerExpansions(Catalogue &C) {
       .first()
       .when(hasLogic)
       .is([](auto &R) { return R[0] & R[1]; });
+  C.add("as or", {Op::umax, Op::smin, Op::uadd_sat, Op::sadd_sat})
+      .on(Bit)
+      .first()
+      .when(hasLogic)
+      .is([](auto &R) { return R[0] | R[1]; });
+  C.add("as and not", {Op::usub_sat, Op::ssub_sat})
+      .on(Bit)
+      .first()
+      .when(hasLogic)
+      .is([](auto &R) { return R[0] & ~R[1]; });
   C.add("the table's routine", OpList::where([](Op O) {
           return getInfo(O).Kind == OpKind::Integer &&
                  !getInfo(O).LibCall.empty();
