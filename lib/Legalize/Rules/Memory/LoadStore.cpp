@@ -51,8 +51,12 @@ Val lowering::loadThrough(const Shape &Carrier, const Shape &S, const Access &A,
            : B.insert(new LoadInst(S.IR, Pointer.value(), "", A.Volatile,
                                    A.Alignment));
   A.annotate(*I, S.IR);
-  if (Carrier != S)
+  if (Carrier != S) {
     I = B.insert(new ZExtInst(I, Carrier.IR));
+    // Such a load stays even if unused, and only this says where its lanes go.
+    if (A.Volatile && S.isVector() && !B.isAttempting())
+      B.retain(I);
+  }
   Val V = B.leaf(Carrier, I);
   V->Pinned = A.Origin && A.Origin->hasMetadata(LLVMContext::MD_noundef);
   if (Carrier == S)
