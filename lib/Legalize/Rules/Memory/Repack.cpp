@@ -86,7 +86,10 @@ static Val throughMemory(Val V, const Shape &To) {
     return To.B.fail(To, "nothing moves " + Float.Type.getName() +
                              " to or from an integer; make 'bitcast' legal, or "
                              "'load' and 'store'");
-  store(V, Slot);
+  // Poison in one lane would spread over its byte, to other lanes of the
+  // result.
+  bool SharesBytes = To.isVector() && To.Bits % 8 && V.bits() % 8;
+  store(SharesBytes ? freeze(V) : V, Slot);
   return load(To, Slot);
 }
 
