@@ -124,8 +124,14 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
               R.type().Type,
               unsigned(Underway.size() - 1),
               {}};
+  // The records for an instruction may count on its shortcuts having been
+  // taken.
+  bool HasShortcut =
+      getInfo(R.O).Opcode && any_of(Records[R.O], [&](const Expansion *Other) {
+        return Other->Rank == Expansion::First && Other->applies(R, ItsForm);
+      });
   for (const Expansion *Rival : Records[R.O]) {
-    if (!Rival->applies(R, ItsForm))
+    if (Rival != &E && (HasShortcut || !Rival->applies(R, ItsForm)))
       continue;
     Trial T = tryOut(*Rival, R, Trial::MaxLength);
     if (T.Outcome == Trial::Failed && Rival == &E)
@@ -172,14 +178,14 @@ Val Selector::expand(const Request &R) {
                                   : B.FMF);
   ArrayRef<const Expansion *> All = Records[R.O];
   for (const Expansion *E : All)
-    if (E->Rank == Expansion::First && !IsNative && E->applies(R, ItsForm))
+    if (E->Rank == Expansion::First && E->applies(R, ItsForm))
       if (Val V = perform(*E, R, ItsForm))
         return V;
 
   Candidates Open;
   unsigned NumPriced = 0;
   for (const Expansion *E : All)
-    if ((E->Rank != Expansion::First || IsNative) && E->applies(R, ItsForm))
+    if (E->Rank != Expansion::First && E->applies(R, ItsForm))
       Open.insert(E->Rank != Expansion::Last ? Open.begin() + NumPriced++
                                              : Open.end(),
                   E);
