@@ -159,10 +159,11 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
 Val Selector::expand(const Request &R) {
   Builder &B = R.builder();
   // An expansion that comes back to an instruction ends there.
-  bool IsNative = R.type().isLeaf() && B.isNative(R.O, R.Args, R.Result);
-  if (IsNative && any_of(Underway, [&](const Request *Outer) {
-        return Outer->O == R.O && Outer->type() == R.type();
-      }))
+  auto IsSame = [&](const Request *Outer) {
+    return Outer->O == R.O && Outer->type() == R.type();
+  };
+  if (any_of(Underway, IsSame) && R.type().isLeaf() &&
+      B.isNative(R.O, R.Args, R.Result))
     return B.emit(R.O, R.Args, R.Result);
   if (Underway.size() == MaxDepth)
     return B.fail(R.Result, "the table's rules leave no way to compute '" +
@@ -186,8 +187,8 @@ Val Selector::expand(const Request &R) {
   unsigned NumPriced = 0;
   for (const Expansion *E : All)
     if (E->Rank != Expansion::First && E->applies(R, ItsForm))
-      Open.insert(E->Rank != Expansion::Last ? Open.begin() + NumPriced++
-                                             : Open.end(),
+      Open.insert(E->Rank == Expansion::Priced ? Open.begin() + NumPriced++
+                                               : Open.end(),
                   E);
   // One expansion on vectors may be too long, and then a loop is left.
   if (NumPriced > 1 || (NumPriced && R.type().isVector()))

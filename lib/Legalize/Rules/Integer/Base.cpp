@@ -139,11 +139,15 @@ void lowering::addBaseOperations(Catalogue &C) {
 
   auto Adds = [](auto &R) { return hasOrBuilds(R, Op::add); };
   auto AddShift = [&](StringRef Name) -> Expansion & {
-    return C.add(Name, Op::shl).on(Register).when(Adds);
+    return C.add(Name, Op::shl).on(Register);
   };
-  AddShift("double").byConstant().pins(0).is(
+  AddShift("double").when(Adds).byConstant().pins(0).is(
       [](auto &R) { return doubleRepeatedly(R[0], amountOf(R)); });
-  AddShift("double in a helper").byConstant().scalar().is(doubleInHelper);
+  AddShift("double in a helper")
+      .when(Adds)
+      .byConstant()
+      .scalar()
+      .is(doubleInHelper);
   AddShift("multiply")
       .byConstant()
       .when([](auto &R) { return R.has(Op::mul); })

@@ -28,18 +28,14 @@ static bool hasConditionRegisters(const Request &R) {
   return R.type().limb().condition().Register >= 0;
 }
 
-/// Adding the subtrahend to the difference carries just if there was a borrow.
 static Val subtractPair(const Request &R) {
-  Val A = R[0][0], B = pin(R[1][0]), Borrow;
-  if (!hasConditionRegisters(R))
-    A = pin(A);
-  Val Low = A - B;
+  Val B = pin(R[1][0]);
   if (hasConditionRegisters(R)) {
-    Low = pin(Low);
-    Borrow = addWithCarry(Low, B).High;
+    // Adding the subtrahend back carries just if there was a borrow.
+    Val Low = pin(R[0][0] - B), Borrow = addWithCarry(Low, B).High;
     return R.builder().compose(R.Result, {Low, R[0][1] - (R[1][1] + Borrow)});
   }
-  Borrow = zext(ult(A, B), Low.shape());
+  Val A = pin(R[0][0]), Low = A - B, Borrow = zext(ult(A, B), Low.shape());
   return R.builder().compose(R.Result, {Low, R[0][1] - R[1][1] - Borrow});
 }
 
