@@ -1,9 +1,10 @@
 //===- Operations.td - The catalogue of operations ---------*- tablegen -*-===//
 //
 // One row for each IR instruction, compare predicate, kind of atomicrmw and
-// computing intrinsic. The legalizer, the checker, the backend adapters, the
-// fuzzer and the reports all read these rows. The spellings are names of LLVM's
-// own enumerators, so a wrong one does not compile.
+// computing intrinsic, and for what machines have and IR lacks. The legalizer,
+// the checker, the backend adapters, the fuzzer and the reports all read these
+// rows. The spellings are names of LLVM's own enumerators, so a wrong one does
+// not compile.
 //
 // A record is named as IR names the operation, without "llvm.",
 // "experimental." and a reduction's "vector.", and with "_" for ".". The one
@@ -27,6 +28,7 @@ class Operation<string kind, string isd, string gisel> {
   string Bitcode = "";
   Operation Base = ?;
   string StandIn = "none";
+  string PartOf = "none";
   bit LaneWise = false;
   bit TwoTypes = !eq(kind, "Conversion");
   bit LegalByDefault = false;
@@ -45,6 +47,7 @@ class Operation<string kind, string isd, string gisel> {
   list<string> Operands = [];
   bit TrapsOnOverflow = false;
   bit ReportsOverflow = false;
+  bit TwoResults = false;
 }
 
 // Traits that a row lists after its main class.
@@ -57,6 +60,8 @@ class SignExtends { string Extension = "Sign"; }
 class Divides { string Padding = "One"; }
 class HasIdentity<string value> { string Identity = value; }
 class BuiltFrom<string enumerator> { string StandIn = enumerator; }
+class Within<string enumerator> { string PartOf = enumerator; }
+class GivesTwo { bit TwoResults = true; }
 defvar LibcallInts = ["I8", "I16", "I32", "I64", "I128"];
 defvar LibcallFloats = ["F32", "F64", "F128", "PPCF128", "F80"];
 class InRuntime<string stem, string rtlib = "", list<string> types = []> {
@@ -67,6 +72,7 @@ class InLibC<string stem, string rtlib = !toupper(stem)>
     : InRuntime<stem, rtlib, LibcallFloats> { bit InCLibrary = true; }
 class DividesBy<string stem, string rtlib>
     : InRuntime<stem, rtlib, LibcallInts>, Takes<1, ["Divisor"]> {
+  string PartOf = !tolower(!substr(rtlib, 0, 1)) # "divrem";
   list<string> PairedLibcalls =
       !foreach(t, LibcallInts, !substr(rtlib, 0, 1) # "DIVREM_" # t);
 }
@@ -154,9 +160,9 @@ def urem : IntBinary<"URem">, ZeroExtends, Divides, DividesBy<"umod", "UREM">;
 def srem : IntBinary<"SRem">, SignExtends, Divides, DividesBy<"mod", "SREM">;
 def shl  : IntBinary<"Shl">, Shifts,
            InRuntime<"ashl", "SHL", !tail(LibcallInts)>;
-def lshr : IntBinary<"LShr", "SRL">, BuiltFrom<"ashr">, ZeroExtends, Shifts,
+def lshr : IntBinary<"LShr", "SRL">, ZeroExtends, Shifts,
            InRuntime<"lshr", "SRL", !tail(LibcallInts)>;
-def ashr : IntBinary<"AShr", "SRA">, BuiltFrom<"lshr">, SignExtends, Shifts,
+def ashr : IntBinary<"AShr", "SRA">, SignExtends, Shifts,
            InRuntime<"ashr", "SRA", !tail(LibcallInts)>;
 def and  : IntBinary<"And">, BuiltFrom<"or_">, HasIdentity<"AllOnes">;
 def or   : IntBinary<"Or">, BuiltFrom<"and_">, HasIdentity<"Zero">;
@@ -267,13 +273,6 @@ def atomicrmw_usub_sat  : Update<"USubSat", "USUB_SAT">, ZeroExtends;
 // Integer intrinsics
 //===----------------------------------------------------------------------===//
 
-// IR spells these as extend, mul, lshr and trunc. GlobalISel has an opcode for
-// the high half alone.
-let LaneWise = true, FuzzWeight = 4 in {
-  def umul_lohi : Operation<"Integer", "UMUL_LOHI", "G_UMULH">, Takes<2>, ZeroExtends;
-  def smul_lohi : Operation<"Integer", "SMUL_LOHI", "G_SMULH">, Takes<2>, SignExtends;
-}
-
 class Intrinsic<string kind, string isd = "", string gisel = "",
                 string prefix = ""> : Operation<kind, isd, gisel> {
   let IRName = "llvm." # prefix # !subst("_", ".", NAME);
@@ -309,8 +308,10 @@ foreach s = ["s", "u"] in let Extension = !if(!eq(s, "s"), "Sign", "Zero") in {
   foreach o = ["add", "sub"] in
     def s # o # _sat : IntIntrinsic<!toupper(s # o) # "SAT">;
   def s # shl_sat : IntIntrinsic<!toupper(s) # "SHLSAT">, Shifts;
-  foreach o = ["add", "sub", "mul"] in let ReportsOverflow = true in
-    def s # o # _with_overflow : IntIntrinsic<!toupper(s # o) # "O">, KeyedOn<0>;
+  foreach o = ["add", "sub", "mul"] in
+  let ReportsOverflow = true,
+      PartOf = !if(!and(!eq(s, "u"), !ne(o, "mul")), s # o # "_carry", "none") in
+    def s # o # _with_overflow : IntIntrinsic<!toupper(s # o) # "O">, KeyedOn<0>, GivesTwo;
   foreach o = ["mul", "div"] in
   let Padding = !if(!eq(o, "div"), "One", "None"),
       Operands = ["Value", !if(!eq(o, "div"), "Divisor", "Value"), "Scale"] in {
@@ -321,6 +322,38 @@ foreach s = ["s", "u"] in let Extension = !if(!eq(s, "s"), "Sign", "Zero") in {
 }
 
 def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<1>;
+
+//===----------------------------------------------------------------------===//
+// What IR lacks. Each is a pattern of plain IR, in lib/Target/Patterns.cpp.
+//===----------------------------------------------------------------------===//
+
+class IntPattern<string isd = "", string gisel = "">
+    : Operation<"Integer", isd, gisel> {
+  let Operands = ["Value", "Value"];
+  let LaneWise = true;
+}
+
+// GlobalISel has an opcode for the high half alone.
+def umul_lohi  : IntPattern<"UMUL_LOHI", "G_UMULH">, GivesTwo, ZeroExtends;
+def smul_lohi  : IntPattern<"SMUL_LOHI", "G_SMULH">, GivesTwo, SignExtends;
+def umul_high  : IntPattern<"MULHU", "G_UMULH">, Within<"umul_lohi">, ZeroExtends;
+def smul_high  : IntPattern<"MULHS", "G_SMULH">, Within<"smul_lohi">, SignExtends;
+// The first operand is the signed one.
+def sumul_high : IntPattern;
+let TwoTypes = true in {
+  def umul_wide : IntPattern, ZeroExtends;
+  def smul_wide : IntPattern, SignExtends;
+}
+let ReportsOverflow = true, KeyOperand = 0 in {
+  def uadd_carry : IntPattern<"UADDO_CARRY", "G_UADDE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
+  def usub_carry : IntPattern<"USUBO_CARRY", "G_USUBE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
+}
+def udivrem : IntPattern<"UDIVREM", "G_UDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, ZeroExtends;
+def sdivrem : IntPattern<"SDIVREM", "G_SDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, SignExtends;
+// The amount is taken modulo the width.
+def rotl  : IntPattern<"ROTL", "G_ROTL">;
+def rotr  : IntPattern<"ROTR", "G_ROTR">;
+def splat : Operation<"Vector", "SPLAT_VECTOR", "G_SPLAT_VECTOR">;
 
 //===----------------------------------------------------------------------===//
 // Floating-point intrinsics
@@ -350,8 +383,8 @@ def ftrunc     : FloatIntrinsic<"FTRUNC", "G_INTRINSIC_TRUNC">, Spelt<"llvm.trun
 def round      : FloatIntrinsic<"FROUND", "G_INTRINSIC_ROUND">, InLibC<"round">;
 def roundeven  : FloatIntrinsic<"FROUNDEVEN", "G_INTRINSIC_ROUNDEVEN">, InLibC<"roundeven">;
 def ldexp      : FloatIntrinsic, Takes<1, ["Exponent"]>, InLibC<"ldexp">;
-def frexp      : FloatIntrinsic, KeyedOn<0>, InLibC<"frexp">;
-def modf       : FloatIntrinsic, KeyedOn<0>, InLibC<"modf">;
+def frexp      : FloatIntrinsic, KeyedOn<0>, GivesTwo, InLibC<"frexp">;
+def modf       : FloatIntrinsic, KeyedOn<0>, GivesTwo, InLibC<"modf">;
 def powi       : FloatIntrinsic, Takes<1, ["Exponent"]>, InRuntime<"powi", "POWI", LibcallFloats>, Weighs<1>;
 def arithmetic_fence : FloatIntrinsic<"ARITH_FENCE", "">, Weighs<1>;
 
@@ -365,9 +398,9 @@ foreach f = ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh",
              "cosh", "tanh", "pow", "exp", "exp2", "exp10", "log", "log2",
              "log10"] in
   def f : Transcendental, Takes<!if(!or(!eq(f, "atan2"), !eq(f, "pow")), 2, 1)>;
-def sincos   : Transcendental, KeyedOn<0>;
+def sincos   : Transcendental, KeyedOn<0>, GivesTwo;
 let FuzzWeight = 0 in
-def sincospi : Transcendental<"">, KeyedOn<0>;
+def sincospi : Transcendental<"">, KeyedOn<0>, GivesTwo;
 
 class Converts<string isd, string gisel> : PerLane<"Conversion", isd, gisel>;
 

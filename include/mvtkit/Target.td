@@ -25,10 +25,14 @@ class Conditional<list<Feature> when, list<Feature> unless> {
   list<Feature> Unless = unless;
 }
 
+// With `only`, the types have just those operations, and what rules add. The
+// rest is done in other registers.
 class RegisterFile<string name, list<ValueType> types, list<Feature> when = [],
-                   list<Feature> unless = []> : Conditional<when, unless> {
+                   list<Feature> unless = [], list<Operation> only = []>
+    : Conditional<when, unless> {
   string Name = name;
   list<ValueType> Types = types;
+  list<Operation> Only = only;
 }
 
 // Gives each of `ops` an action on each of `types`. For a conversion, `types`
@@ -38,6 +42,9 @@ class RegisterFile<string name, list<ValueType> types, list<Feature> when = [],
 // `cost` is the price of the instruction, 1 by default, or of the routine, which
 // is guessed where it is 0. It steers the choice among expansions; what is legal
 // stays as it is.
+//
+// With `constant`, the rule holds only where the last operand is one of those
+// numbers, as in Legal<[shl], [i8], constant = [1]>.
 class Rule<string action, list<Operation> ops, list<ValueType> types,
            list<ValueType> from, list<Feature> when, list<Feature> unless>
     : Conditional<when, unless> {
@@ -47,40 +54,77 @@ class Rule<string action, list<Operation> ops, list<ValueType> types,
   list<ValueType> From = from;
   ValueType To = ?;
   int Cost = !ne(action, "LibCall");
+  list<int> Constant = [];
 }
 
 // The target has an instruction for it.
 class Legal<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-            list<Feature> when = [], list<Feature> unless = [], int cost = 1>
+            list<Feature> when = [], list<Feature> unless = [], int cost = 1,
+            list<int> constant = []>
     : Rule<"Legal", ops, types, from, when, unless> {
   let Cost = cost;
+  let Constant = constant;
 }
 
-// The backend lowers it itself.
+// The backend lowers it itself. A rule that names no register type is about the
+// types that it does name, which then stay whole for these operations.
 class Custom<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-             list<Feature> when = [], list<Feature> unless = [], int cost = 1>
+             list<Feature> when = [], list<Feature> unless = [], int cost = 1,
+             list<int> constant = []>
     : Rule<"Custom", ops, types, from, when, unless> {
   let Cost = cost;
+  let Constant = constant;
 }
 
 // Build it from other operations.
 class Expand<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-             list<Feature> when = [], list<Feature> unless = []>
-    : Rule<"Expand", ops, types, from, when, unless>;
+             list<Feature> when = [], list<Feature> unless = [],
+             list<int> constant = []>
+    : Rule<"Expand", ops, types, from, when, unless> {
+  let Constant = constant;
+}
 
 // Call the library's routine. The types need not be register types.
 class LibCall<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
-              list<Feature> when = [], list<Feature> unless = [], int cost = 0>
+              list<Feature> when = [], list<Feature> unless = [], int cost = 0,
+              list<int> constant = []>
     : Rule<"LibCall", ops, types, from, when, unless> {
   let Cost = cost;
+  let Constant = constant;
 }
 
 // Do it in `to`, a register type with wider lanes.
 class Promote<list<Operation> ops, list<ValueType> types, ValueType to,
               list<ValueType> from = [], list<Feature> when = [],
-              list<Feature> unless = []>
+              list<Feature> unless = [], list<int> constant = []>
     : Rule<"Promote", ops, types, from, when, unless> {
   let To = to;
+  let Constant = constant;
+}
+
+// The table's own expansion of one operation on each of `types`, as in
+// Rewrite<(abs $x), (smax $x, (sub 0, $x)), [i32]>. It is used unless a rule
+// gives the operation another action than Expand. For a conversion, `types` is
+// the result and `from` the source.
+class Rewrite<dag match, dag result, list<ValueType> types,
+              list<ValueType> from = [], list<Feature> when = [],
+              list<Feature> unless = []> : Conditional<when, unless> {
+  dag Match = match;
+  dag Result = result;
+  list<ValueType> Types = types;
+  list<ValueType> From = from;
+}
+
+// The bits in each load, store and atomic access of one address space, be it of
+// a scalar, a pointer or a vector. They may be more than any register has. For
+// a list that is left out, the table's own widths serve.
+class AddressSpace<int number, list<int> loads = ?, list<int> stores = ?,
+                   list<int> atomics = ?, list<Feature> when = [],
+                   list<Feature> unless = []> : Conditional<when, unless> {
+  int Number = number;
+  list<int> Loads = loads;
+  list<int> Stores = stores;
+  list<int> Atomics = atomics;
 }
 
 // The target's own routine for `op` on `type`, which is called wherever the
@@ -118,8 +162,10 @@ class Target<string name> {
 
   list<RegisterFile> Registers = [];
   // A later rule overrides an earlier one. With no rule, an IR instruction on a
-  // register type is legal; frem, umul_lohi, smul_lohi and intrinsics are not.
+  // register type is legal; frem, intrinsics and what IR lacks are not.
   list<Rule> Rules = [];
+  // A later rewrite overrides an earlier one.
+  list<Rewrite> Rewrites = [];
 
   // Features that nothing else in the table names.
   list<Feature> Features = [];
@@ -163,6 +209,9 @@ class Target<string name> {
   // The widths of atomic accesses. Unset: the access widths that are powers of
   // two.
   list<int> AtomicWidths = ?;
+  // The address spaces with widths of their own. A later entry for a number
+  // replaces an earlier one.
+  list<AddressSpace> AddressSpaces = [];
   // When false, an atomic load is a volatile one with fences, and an atomic
   // store an exchange.
   bit HasAtomicLoadStore = true;
@@ -182,12 +231,13 @@ class Target<string name> {
   // The vscale of a target that has no scalable registers.
   int AssumedVScale = 1;
 
-  // The table whose rules, routines and preferences come before this one's.
+  // The table whose lists come before this one's.
   Target Base = ?;
 }
 
-// A table that starts as a copy of `base`. Its Rules, Routines and Preferences
-// are added after those of `base`; setting any other field replaces it.
+// A table that starts as a copy of `base`. Its Rules, Rewrites, Routines,
+// AddressSpaces and Preferences are added after those of `base`; setting any
+// other field replaces it.
 class DerivedTarget<string name, Target base> : Target<name> {
   let Base = base;
   let Description = base.Description;

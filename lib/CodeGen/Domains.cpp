@@ -100,3 +100,14 @@ bool mvtkit::appliesTo(Op O, VT T) {
       Info.Name.starts_with("vector_");
   return T.isVector() || !NeedsVector;
 }
+
+Action mvtkit::getBestAction(const Target &T, Op O, VT Type) {
+  Action Best = T.getAction(O, Type);
+  for (int64_t Number : T.getConstants(O, Type)) {
+    llvm::APInt Constant(64, Number, /*isSigned=*/true);
+    Action A = T.getAction({O, Type, {}, &Constant});
+    if (A == Action::Custom || (A == Action::Legal && Best != Action::Custom))
+      Best = A;
+  }
+  return Best;
+}

@@ -8,7 +8,7 @@
 #ifndef MVTKIT_LIB_CODEGEN_DOMAINS_H
 #define MVTKIT_LIB_CODEGEN_DOMAINS_H
 
-#include "mvtkit/Target/Operation.h"
+#include "mvtkit/Target/Target.h"
 #include "mvtkit/ValueTypes/VT.h"
 
 namespace mvtkit {
@@ -38,6 +38,11 @@ bool isKeyedOnSource(Op O);
 
 /// Whether \p O exists on \p T, the type by which SelectionDAG looks it up.
 bool appliesTo(Op O, VT T);
+
+/// The action of the node or opcode for \p O on a register type. The IR
+/// legalizer leaves only those last operands that the table has, so that is the
+/// best action among them.
+Action getBestAction(const Target &T, Op O, VT Type);
 
 } // namespace mvtkit
 

@@ -129,13 +129,12 @@ Step Decider::callLibrary() const {
 }
 
 bool Decider::hasWideMultiply(VT Type) const {
-  Action A = T->getAction(Op::umul_lohi, Type);
-  return A == Action::Legal || A == Action::Custom;
+  return T->findInstruction({Op::umul_high, Type}) != Op::none;
 }
 
 Step Decider::resizeScalar(VT Type, unsigned Index) const {
   VT Wider, Widest;
-  for (VT R : T->getRegisterTypes()) {
+  for (VT R : T->getWorkingTypes()) {
     if (R.isVector() || R.getKind() != Type.getKind())
       continue;
     Widest = std::max(Widest, R);
@@ -147,8 +146,10 @@ Step Decider::resizeScalar(VT Type, unsigned Index) const {
                    O != Op::fpext
                ? change(WidenScalar, Index, VT::f32)
                : expand(Type);
-  // LLVM can resize neither of these.
-  if (O == Op::fshl || O == Op::fshr)
+  // LLVM can resize none of these.
+  if (is_contained(
+          {Op::fshl, Op::fshr, Op::rotl, Op::rotr, Op::udivrem, Op::sdivrem},
+          O))
     return just(Lower);
   if (Wider.isValid())
     return change(WidenScalar, Index, Wider);
@@ -193,7 +194,7 @@ Step Decider::expand(VT Type) const {
   if (Type.isFixedLengthVector() && Info.LaneWise)
     return change(FewerElements, getKeyIndex(), Type.getScalarType());
   // The high half is lowered to a wider multiply, which is narrowed to this.
-  if (O == Op::umul_lohi || O == Op::smul_lohi)
+  if (O == Op::umul_high || O == Op::smul_high)
     return just(any_of(T->getRegisterTypes(),
                        [&](VT R) {
                          return R.isScalarInteger() &&
@@ -215,8 +216,12 @@ bool Decider::hasAccess(const LegalityQuery &Q) const {
   if (!T->hasUnalignedAccess() &&
       Memory.AlignInBits < bit_floor(Memory.MemoryTy.getScalarSizeInBits()))
     return false;
-  return Memory.MemoryTy.isScalar() ? T->hasAccessWidth(Bits)
-                                    : Memory.MemoryTy == Q.Types[0];
+  unsigned Space = Q.Types[1].getAddressSpace();
+  bool Listed = is_contained(T->getWidths(O, Space), Bits);
+  return Memory.MemoryTy.isScalar()
+             ? Listed
+             : Memory.MemoryTy == Q.Types[0] &&
+                   (Listed || !T->getListedWidths(O, Space));
 }
 
 Step Decider::operator()(const LegalityQuery &Q) const {
@@ -230,6 +235,14 @@ Step Decider::operator()(const LegalityQuery &Q) const {
       return just(Unsupported);
     if (!needsResizing(Q, Index))
       continue;
+    if (T->getAction(O, Type) == Action::Custom)
+      return just(Custom);
+    if (Accesses && Type.isScalarInteger() && hasAccess(Q) &&
+        Q.MMODescrs[0].MemoryTy == Q.Types[0] &&
+        T->getLayout(Type).isExpanded() &&
+        T->accessesInParts(O, Type.getScalarSizeInBits(),
+                           Q.Types[1].getAddressSpace()))
+      return just(Legal);
     if (Type.isVector())
       return resizeVector(Type, Index);
     if (T->getAction(O, Type) == Action::LibCall)
@@ -247,8 +260,16 @@ Step Decider::operator()(const LegalityQuery &Q) const {
       (getInfo(O).TwoTypes && !T->isRegisterType(getType(Q, 1))))
     return just(Legal);
   bool TwoTypes = getInfo(O).TwoTypes;
-  Action A =
-      TwoTypes ? T->getAction(O, Type, getType(Q, 1)) : T->getAction(O, Type);
+  Action A = TwoTypes ? T->getAction(O, Type, getType(Q, 1))
+                      : getBestAction(*T, O, Type);
+  // The instruction for a larger operation is selected for its parts too.
+  if (Op Whole = getInfo(O).PartOf; A > Action::Custom && Whole != Op::none &&
+                                    T->getAction(Whole, Type) <= Action::Custom)
+    A = T->getAction(Whole, Type);
+  // A value moves to and from a partial register by these.
+  if (A > Action::Custom && T->isPartial(Type) && Type.isScalarInteger() &&
+      is_contained({Op::shl, Op::lshr, Op::or_}, O))
+    A = Action::Legal;
   switch (A) {
   case Action::Legal:
     return just(Legal);
@@ -296,6 +317,10 @@ static std::optional<Op> getGoverningOp(unsigned Opcode) {
   case G_ZEXTLOAD:
   case G_SEXTLOAD:
     return Op::load;
+  case G_UMULH:
+    return Op::umul_high;
+  case G_SMULH:
+    return Op::smul_high;
   case G_ANYEXT:
   case G_CONSTANT:
   case G_FCONSTANT:
@@ -354,7 +379,7 @@ TableLegalizerInfo::TableLegalizerInfo(Target Table) : T(std::move(Table)) {
       Rules.lower();
       break;
     default:
-      // What IR cannot say, such as G_UADDE or G_ROTL, becomes what it can.
+      // What no table can say, such as G_SADDE, becomes what one can.
       if (std::optional<Op> O = getGoverningOp(Opcode))
         addRules(Rules, Decider(T, Opcode, *O));
       else

@@ -70,6 +70,7 @@ private:
   void setOperations(VT Type, MVT Carrier);
   void setConditions(VT Type, MVT Carrier);
   void setMemoryActions(MVT Carrier);
+  void setWholeOperations();
 
   Lowering &TLI;
   const mvtkit::Target &T;
@@ -79,13 +80,7 @@ private:
 
 /// The nodes that SelectionDAG makes for itself and takes for legal, although
 /// IR has no such operation and so a table has no word on them.
-static constexpr unsigned DerivedNodes[] = {ISD::SDIVREM,
-                                            ISD::UDIVREM,
-                                            ISD::MULHS,
-                                            ISD::MULHU,
-                                            ISD::ROTL,
-                                            ISD::ROTR,
-                                            ISD::SHL_PARTS,
+static constexpr unsigned DerivedNodes[] = {ISD::SHL_PARTS,
                                             ISD::SRA_PARTS,
                                             ISD::SRL_PARTS,
                                             ISD::SELECT_CC,
@@ -103,7 +98,7 @@ static constexpr unsigned DerivedNodes[] = {ISD::SDIVREM,
 
 Choice Configurer::choose(Op O, VT Type) const {
   if (!getInfo(O).TwoTypes)
-    return {T.getAction(O, Type), T.getPromotedType(O, Type)};
+    return {getBestAction(T, O, Type), T.getPromotedType(O, Type)};
   // SelectionDAG knows a conversion by one of its two types.
   std::optional<Choice> Best;
   for (VT Other : T.getRegisterTypes()) {
@@ -163,6 +158,10 @@ void Configurer::setOperations(VT Type, MVT Carrier) {
   Choice &CmpXchg = Nodes[ISD::ATOMIC_CMP_SWAP_WITH_SUCCESS];
   if (CmpXchg.Act == Action::Legal)
     CmpXchg = {};
+  // A value moves to and from a partial register by these.
+  if (T.isPartial(Type) && Type.isScalarInteger())
+    for (unsigned Node : {ISD::SHL, ISD::SRL, ISD::OR})
+      Nodes[Node].merge({Action::Legal, VT()});
   // Each of SELECT and SELECT_CC expands into the other.
   Choice Select = Nodes[ISD::SELECT];
   if (Type.isVector())
@@ -193,7 +192,7 @@ void Configurer::setConditions(VT Type, MVT Carrier) {
   };
   for (Op Predicate : getVariants(Type.isInteger() ? Op::icmp : Op::fcmp)) {
     unsigned Code = getInfo(Predicate).CondCode;
-    Set(Code, T.getAction(Predicate, Type));
+    Set(Code, getBestAction(T, Predicate, Type));
     // Where NaNs cannot occur, SETLT stands for SETOLT, and so on.
     if (Type.isFloatingPoint() && Code >= ISD::SETOEQ && Code <= ISD::SETONE)
       Set(Code - ISD::SETOEQ + ISD::SETEQ,
@@ -201,19 +200,46 @@ void Configurer::setConditions(VT Type, MVT Carrier) {
   }
 }
 
+/// The widths of \p O in any address space, the narrowest first.
+static SmallVector<unsigned> getAllWidths(const mvtkit::Target &T, Op O) {
+  // No address space has this number.
+  SmallVector<unsigned> All(T.getWidths(O, UINT_MAX));
+  for (const SpaceWidths &Space : T.getTable().AddressSpaces)
+    append_range(All, T.getWidths(O, Space.Number));
+  sort(All);
+  return All;
+}
+
+/// On a type that no register holds, a Custom node goes to
+/// ReplaceNodeResults().
+void Configurer::setWholeOperations() {
+  for (const Rule &R : T.getTable().Rules)
+    if (R.Act == Action::Custom && T.getTable().isBeyondRegisters(R))
+      for (VT Type : concat<const VT>(R.Types, R.From))
+        for (Op O : R.Ops)
+          if (MVT Named = toMVT(Type);
+              Named != MVT() && getInfo(O).ISDOpcode &&
+              R.If.holds(T.getFeatures()) && !T.isRegisterType(Type) &&
+              (!R.From.empty() || getBestAction(T, O, Type) == Action::Custom))
+            set(getInfo(O).ISDOpcode, Named, Lowering::Custom);
+}
+
 void Configurer::setMemoryActions(MVT Carrier) {
   for (MVT Memory : MVT::all_valuetypes()) {
     if (Memory == Carrier)
       continue;
     bool Scalars = Carrier.isScalarInteger() && Memory.isScalarInteger();
-    auto Store = Scalars && T.hasAccessWidth(Memory.getFixedSizeInBits())
-                     ? Lowering::Legal
-                     : Lowering::Expand;
-    (TLI.*&Setters::setTruncStoreAction)(Carrier, Memory, Store);
+    auto ActionOf = [&](Op O) {
+      return Scalars && is_contained(getAllWidths(T, O),
+                                     Memory.getFixedSizeInBits())
+                 ? Lowering::Legal
+                 : Lowering::Expand;
+    };
+    (TLI.*&Setters::setTruncStoreAction)(Carrier, Memory, ActionOf(Op::store));
     for (unsigned Ext : {ISD::EXTLOAD, ISD::ZEXTLOAD, ISD::SEXTLOAD})
       (TLI.*Setters::Load)(Ext, Carrier, Memory,
                            Scalars && Memory == MVT::i1 ? Lowering::Promote
-                                                        : Store);
+                                                        : ActionOf(Op::load));
   }
 }
 
@@ -244,6 +270,7 @@ Error Configurer::run(const TargetRegisterInfo &TRI, Register StackPointer) {
         T.getTable().Location,
         "no integer register type has a carrier MVT; use GlobalISel");
 
+  setWholeOperations();
   for (MVT Inner : MVT::all_valuetypes())
     set(ISD::SIGN_EXTEND_INREG, Inner, Lowering::Expand);
   for (unsigned Node : {ISD::BR_JT, ISD::STACKSAVE, ISD::STACKRESTORE,
@@ -256,7 +283,7 @@ Error Configurer::run(const TargetRegisterInfo &TRI, Register StackPointer) {
       Lowering::ZeroOrNegativeOneBooleanContent);
   (TLI.*&Setters::setStackPointerRegisterToSaveRestore)(StackPointer);
   (TLI.*&Setters::setTargetDAGCombine)(ISD::MUL);
-  ArrayRef<unsigned> Atomics = T.getAtomicWidths();
+  SmallVector<unsigned> Atomics = getAllWidths(T, Op::cmpxchg);
   (TLI.*&Setters::setMaxAtomicSizeInBitsSupported)(
       Atomics.empty() ? 0 : Atomics.back());
   (TLI.*&Setters::setMinCmpXchgSizeInBits)(Atomics.empty() ? 0 : Atomics[0]);
@@ -310,4 +337,49 @@ SDValue mvtkit::detail::expandConstantMultiply(SDNode *N, SelectionDAG &DAG) {
                                   DAG.getShiftAmountConstant(Bit, Type, DL)));
   }
   return Sum;
+}
+
+bool mvtkit::detail::hasAccess(const Target &T, Op O, EVT Type,
+                               unsigned Space) {
+  return (Type.isVector() && !T.getListedWidths(O, Space)) ||
+         is_contained(T.getWidths(O, Space),
+                      Type.getSizeInBits().getKnownMinValue());
+}
+
+void mvtkit::detail::splitShifts(const Target &T, SelectionDAG &DAG) {
+  for (SDNode *N : to_vector(make_pointer_range(DAG.allnodes()))) {
+    Op O = getOpForISD(N->getOpcode());
+    if (!is_contained({Op::shl, Op::lshr, Op::ashr, Op::rotl, Op::rotr}, O) ||
+        !T.dependsOnConstant(O) || !isa<ConstantSDNode>(N->getOperand(1)))
+      continue;
+    EVT Type = N->getValueType(0);
+    VT Held = fromEVT(Type);
+    auto Has = [&](uint64_t Amount) {
+      APInt Number(64, Amount);
+      return T.getAction({O, Held, {}, &Number}) <= Action::Custom;
+    };
+    // The last step on a shortest way to each amount.
+    uint64_t Whole = N->getConstantOperandVal(1);
+    if (Has(Whole) || Whole >= Type.getScalarSizeInBits())
+      continue;
+    SmallVector<std::pair<unsigned, unsigned>> Ways(Whole + 1, {UINT_MAX, 0});
+    Ways[0].first = 0;
+    SmallVector<int64_t> Steps = T.getConstants(O, Held);
+    for (uint64_t At = 0; At != Whole; ++At)
+      for (int64_t Step : Steps)
+        if (Ways[At].first != UINT_MAX && Step > 0 && At + Step <= Whole &&
+            Has(Step))
+          Ways[At + Step] =
+              std::min(Ways[At + Step], {Ways[At].first + 1, unsigned(Step)});
+    if (!Ways[Whole].second)
+      continue;
+    SDLoc DL(N);
+    SDValue V = N->getOperand(0);
+    for (; Whole; Whole -= Ways[Whole].second)
+      V = DAG.getNode(N->getOpcode(), DL, Type, V,
+                      DAG.getConstant(Ways[Whole].second, DL,
+                                      N->getOperand(1).getValueType()));
+    DAG.ReplaceAllUsesOfValueWith(SDValue(N, 0), V);
+  }
+  DAG.RemoveDeadNodes();
 }

@@ -10,6 +10,7 @@
 #include "mvtkit/Fuzz/Generator.h"
 #include "mvtkit/Fuzz/Instance.h"
 #include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/Target/IROperation.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -86,6 +87,7 @@ private:
   std::unique_ptr<Module> createModule();
   /// The text of the function \p Name once \p M is legal, if it can be made so.
   std::optional<std::string> legalized(const Module &M, StringRef Name);
+  void writeAction(Module &All, FunctionComments &Notes, const OpUse &U);
   void write(const Twine &Path, StringRef Head, Module &M,
              FunctionComments *Notes);
 
@@ -176,48 +178,82 @@ void SuiteWriter::writeLayouts(ArrayRef<VT> Types) {
         *All, &Notes);
 }
 
+/// The instruction that \p Instance is known by. In a pattern, that is the
+/// first that does more than extend.
+static const Instruction &findLandmark(const Function &Instance) {
+  const BasicBlock &Body = Instance.front();
+  return Body.size() <= 2 ? Body.front()
+                          : *find_if_not(Body, IsaPred<ZExtInst, SExtInst>);
+}
+
+void SuiteWriter::writeAction(Module &All, FunctionComments &Notes,
+                              const OpUse &U) {
+  const OpInfo &Info = getInfo(U.Operation);
+  std::string Name = ("test." + Info.Name).str();
+  if (U.Constant)
+    Name += ".by." + toString(*U.Constant, 10, /*Signed=*/true);
+  auto Create = [&](Module &M) {
+    Function *F = U.From.isValid()
+                      ? createInstance(M, Name, U.Operation, U.From, U.Type)
+                      : createInstance(M, Name, U.Operation, U.Type);
+    return F && (!U.Constant ||
+                 setLastOperand(F->front().front(), U.Constant->getSExtValue()))
+               ? F
+               : nullptr;
+  };
+  std::unique_ptr<Module> One = createModule();
+  Function *F = Create(*One);
+  std::optional<std::string> Text = F ? legalized(*One, Name) : std::nullopt;
+  if (!Text)
+    return;
+
+  // Look for the operation itself, then on a wider type, then for a routine.
+  const Instruction &I = findLandmark(*F);
+  SmallVector<std::string> Patterns{withoutNames(to_string(I))};
+  if (const OpInfo &Row = getInfo(getOp(I));
+      Row.Kind == OpKind::Integer || Row.Kind == OpKind::Float)
+    Patterns.push_back(Row.IntrinsicID ? ("@" + Row.IRName + ".").str()
+                                       : formatv("= {0} ", I.getOpcodeName()));
+  if (!Info.LibCall.empty())
+    Patterns.push_back(
+        formatv("@{0}{1}", Info.InCLibrary ? "" : "__", Info.LibCall));
+  StringRef Body = StringRef(*Text).split("{\n").second;
+  std::string &Note = Notes.Text[Create(All)];
+  Note =
+      formatv("; {0}\n; CHECK-LABEL: @{1}(\n", getName(T.getAction(U)), Name);
+  for (const std::string &Pattern : Patterns) {
+    StringRef Line = findLine(Body, Pattern);
+    if (Line.empty()) {
+      Note += "; CHECK-NOT: " + Pattern + "\n";
+    } else if (T.getAction(U) != Action::Expand) {
+      Note += "; CHECK: " + withoutNames(Line.split(" #").first) + "\n";
+      break;
+    }
+  }
+  Note += "; CHECK: {{^[}]}}\n";
+}
+
 void SuiteWriter::writeActions(VT Type) {
   std::unique_ptr<Module> All = createModule();
   FunctionComments Notes;
   for (Op O : getFuzzedOps({})) {
-    const OpInfo &Info = getInfo(O);
-    if (Info.Structural ||
-        (!T.isRegisterType(Type) && T.getAction(O, Type) != Action::LibCall))
+    if (getInfo(O).Structural)
       continue;
-    std::string Name = ("test." + Info.Name).str();
-    std::unique_ptr<Module> One = createModule();
-    Function *F = createInstance(*One, Name, O, Type);
-    std::optional<std::string> Text = F ? legalized(*One, Name) : std::nullopt;
-    if (!Text)
-      continue;
-
-    // Look for the operation itself, then on a wider type, then for a routine.
-    // The two-half multiplies are known by the `mul` in their middle.
-    const Instruction &I =
-        *std::next(F->front().begin(), F->front().size() > 2 ? 2 : 0);
-    SmallVector<std::string> Patterns{withoutNames(to_string(I))};
-    if (Info.Kind == OpKind::Integer || Info.Kind == OpKind::Float)
-      Patterns.push_back(Info.IntrinsicID
-                             ? ("@" + Info.IRName + ".").str()
-                             : formatv("= {0} ", I.getOpcodeName()));
-    if (!Info.LibCall.empty())
-      Patterns.push_back(
-          formatv("@{0}{1}", Info.InCLibrary ? "" : "__", Info.LibCall));
-    StringRef Body = StringRef(*Text).split("{\n").second;
-    std::string &Note = Notes.Text[createInstance(*All, Name, O, Type)];
-    Note = formatv("; {0}\n; CHECK-LABEL: @{1}(\n",
-                   getName(T.getAction(O, Type)), Name);
-    for (const std::string &Pattern : Patterns) {
-      StringRef Line = findLine(Body, Pattern);
-      bool IsExpanded = T.getAction(O, Type) == Action::Expand;
-      if (Line.empty()) {
-        Note += "; CHECK-NOT: " + Pattern + "\n";
-      } else if (!IsExpanded) {
-        Note += "; CHECK: " + withoutNames(Line.split(" #").first) + "\n";
-        break;
-      }
+    if (getInfo(O).TwoTypes && getInfo(O).isPattern()) {
+      const VT *From = find_if(T.getRegisterTypes(), [&](VT Narrow) {
+        return T.getAction(O, Type, Narrow) <= Action::Custom;
+      });
+      if (From != T.getRegisterTypes().end())
+        writeAction(*All, Notes, {O, Type, *From});
+    } else if (T.isRegisterType(Type) ||
+               T.getAction(O, Type) != Action::Expand ||
+               T.findRewrite({O, Type})) {
+      writeAction(*All, Notes, {O, Type});
     }
-    Note += "; CHECK: {{^[}]}}\n";
+    for (int64_t Number : T.getConstants(O, Type)) {
+      APInt Constant(64, Number, /*isSigned=*/true);
+      writeAction(*All, Notes, {O, Type, {}, &Constant});
+    }
   }
   if (!Notes.Text.empty())
     write(
@@ -271,8 +307,10 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
   SmallSetVector<VT, 32> Named, Types;
   Named.insert_range(T.getRegisterTypes());
   for (const Rule &R : T.getTable().Rules)
-    if (R.Act == Action::LibCall)
+    if (R.Act == Action::LibCall || T.getTable().isBeyondRegisters(R))
       Named.insert_range(R.Types);
+  for (const Formula &F : T.getRewrites())
+    Named.insert(F.Type);
   Named.remove_if(
       [](VT Type) { return !Type.isInteger() && !Type.isFloatingPoint(); });
   Types = Named;
@@ -318,6 +356,19 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
                                                        Kinds.Only[I], Type, I);
                          });
   }
+  // What only a constant or a second type brings out, such as a rewrite.
+  std::vector<std::pair<Op, VT>> Special;
+  for (const Formula &F : T.getRewrites())
+    Special.push_back({F.Operation, F.From.isValid() ? F.From : F.Type});
+  for (VT Type : Named)
+    for (Op O : Kinds.Only)
+      if (!T.getConstants(O, Type).empty())
+        Special.push_back({O, Type});
+  constexpr unsigned Tries = 8;
+  Writer.writePrograms("special", Special.size() * Tries, [&](unsigned I) {
+    auto [O, Type] = Special[I / Tries];
+    return Programs.generateOne(Writer.Context, T, O, Type, I);
+  });
   Kinds.Kinds = 1 << Integers;
   Generator Mixed(Kinds);
   Writer.writePrograms("mixed", 100, [&](unsigned I) {

@@ -148,15 +148,20 @@ Target mvtkit::fuzz::reduce(const Target &T,
     return IsScalable(Less) == IsScalable(T) && Fails(Less);
   };
   thin(Small->Preferences, *Small, StillFails);
+  thin(Small->Rewrites, *Small, StillFails);
+  thin(Small->AddressSpaces, *Small, StillFails);
   thin(Small->Rules, *Small, StillFails);
+  thin(Small->Registers, *Small, StillFails);
   std::vector<Rule> Rules = Small->Rules;
   std::vector<RegisterFile> Files = Small->Registers;
   Small->Rules = Rules;
   Small->Registers = Files;
   for (Rule &R : Rules)
     thin(R.Ops, *Small, StillFails);
-  for (RegisterFile &File : Files)
+  for (RegisterFile &File : Files) {
     thin(File.Types, *Small, StillFails);
+    thin(File.Only, *Small, StillFails);
+  }
   Small->Rules = Small->saveAll(Rules);
   Small->Registers = Small->saveAll(Files);
 

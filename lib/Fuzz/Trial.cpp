@@ -5,6 +5,7 @@
 #include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/Target/IROperation.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -60,18 +61,27 @@ static bool hasAtomics(const Module &M) {
 
 EvaluatorOptions mvtkit::fuzz::getEvaluatorOptions(const Module &M,
                                                    const Target &T) {
-  // Without a byte access, a table has to use the word around the byte.
-  auto Narrowest = [](ArrayRef<unsigned> Widths) {
-    const unsigned *Found = find_if(Widths, isPowerOf2_32);
-    return Found == Widths.end() ? 1 : std::max(*Found / 8, 1u);
-  };
+  const DataLayout &DL = M.getDataLayout();
+  SmallSetVector<unsigned, 4> Spaces;
+  Spaces.insert_range(ArrayRef{0u, DL.getAllocaAddrSpace()});
+  if (!T.getTable().AddressSpaces.empty())
+    for (const Function &F : M)
+      for (const Instruction &I : instructions(F))
+        for (const Value *V : I.operands())
+          if (V->getType()->isPtrOrPtrVectorTy())
+            Spaces.insert(V->getType()->getPointerAddressSpace());
   EvaluatorOptions Options;
-  Options.WordBytes = Narrowest(T.getAccessWidths());
-  // The same goes for an atomic of a width that it lacks.
-  if (hasAtomics(M))
-    for (unsigned Bits : T.getAtomicWidths())
-      if (T.getLayout(VT::getIntegerVT(Bits)).NumParts == 1)
+  bool HasAtomics = hasAtomics(M);
+  for (unsigned Space : Spaces) {
+    // Without a byte access, a table has to use the word around the byte.
+    for (Op O : {Op::load, Op::store})
+      Options.WordBytes =
+          std::max(Options.WordBytes, T.getNarrowestWord(O, Space) / 8);
+    // The same goes for an atomic of a width that it lacks.
+    for (unsigned Bits : T.getWidths(Op::cmpxchg, Space))
+      if (HasAtomics && Layout::getLimbs(T, Bits).Limbs == 1)
         Options.WordBytes = std::max(Options.WordBytes, Bits / 8);
+  }
   Options.VScale = T.getAssumedVScale();
   Options.MaxArguments = T.splitsSignatures() ? T.getMaxArgumentRegisters() : 0;
   Options.GetPartType = [&T](Type *Whole) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mvtkit/Fuzz/Instance.h"
+#include "mvtkit/Target/Patterns.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/FuzzMutate/Operations.h"
 #include "llvm/IR/IRBuilder.h"
@@ -47,6 +48,7 @@ private:
   bool planAtomic();
   bool planPredicated();
   Value *buildInstruction(ArrayRef<Value *> Args);
+  Value *buildSteps(ArrayRef<Value *> Args);
 
   bool add(Type *Ty, Role Use = {}, unsigned Count = 1) {
     Operands.append(Count, {Ty, Use, nullptr});
@@ -142,6 +144,8 @@ bool Instance::planOperands(const OpInfo &Row) {
       return add(T, {Role::Divisor});
     case OperandRole::Amount:
       return add(T, {Role::UpTo, width() - 1});
+    case OperandRole::Carry:
+      return add(mask());
     case OperandRole::Flag:
       return addLiteral(B.getInt1(Source.choose(2)));
     case OperandRole::Scale:
@@ -163,6 +167,12 @@ bool Instance::planOperands(const OpInfo &Row) {
 }
 
 bool Instance::planInteger(Op Base) {
+  if (getInfo(Base).TwoTypes) {
+    // As for a conversion, the type is the source if it can be.
+    if (Type *To = integer(width() + 1))
+      return add(T, {}, 2) && returns(like(To));
+    return add(like(integer(1, width() - 1)), {}, 2);
+  }
   if (getInfo(Base).ReportsOverflow)
     Result = StructType::get(T, mask());
   return (Base != Op::bswap || width() % 16 == 0) &&
@@ -261,6 +271,8 @@ bool Instance::planVector(Op Base) {
                B.getContext(), SmallVector<Type *>(N, withLanes(lanes() / N))));
 
   switch (Base) {
+  case Op::splat:
+    return add(Element);
   case Op::extractelement:
     return add(T) && add(integer(1), upToLanes(-1)) && returns(Element);
   case Op::insertelement:
@@ -552,6 +564,22 @@ Value *Instance::buildInstruction(ArrayRef<Value *> Args) {
   }
 }
 
+Value *Instance::buildSteps(ArrayRef<Value *> Args) {
+  auto Insert = [&](Instruction *I) -> Value * { return B.Insert(I); };
+  auto Call = [&](Intrinsic::ID ID, Type *Ty, ArrayRef<Value *> In) -> Value * {
+    return B.CreateIntrinsic(Ty, ID, In);
+  };
+  SmallVector<Value *, 2> Results =
+      buildPattern(O, Info.TwoTypes ? Result : T, Args, {Insert, Call});
+  if (!Info.TwoResults)
+    return Results[0];
+  Value *Pair = PoisonValue::get(
+      StructType::get(Results[0]->getType(), Results[1]->getType()));
+  for (auto [I, V] : enumerate(Results))
+    Pair = B.Insert(InsertValueInst::Create(Pair, V, I));
+  return Pair;
+}
+
 Value *Instance::build() {
   SmallVector<Value *, 6> Args;
   for (const Operand &A : Operands)
@@ -559,12 +587,8 @@ Value *Instance::build() {
   if (Info.Opcode)
     return buildInstruction(Args);
 
-  if (O == Op::umul_lohi || O == Op::smul_lohi) {
-    Type *Wide = T->getExtendedType();
-    Value *X = B.CreateIntCast(Args[0], Wide, O == Op::smul_lohi);
-    Value *Y = B.CreateIntCast(Args[1], Wide, O == Op::smul_lohi);
-    return B.CreateTrunc(B.CreateLShr(B.CreateMul(X, Y), width()), T);
-  }
+  if (Info.isPattern())
+    return buildSteps(Args);
   if (Info.Kind == OpKind::Constrained) {
     if (Intrinsic::hasConstrainedFPRoundingModeOperand(Info.IntrinsicID))
       addString("round.dynamic");

@@ -1,6 +1,7 @@
 //===- InstanceFunction.cpp - An instance as a function of its own --------===//
 
 #include "mvtkit/Fuzz/Instance.h"
+#include "mvtkit/Target/IROperation.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -89,4 +90,23 @@ Function *mvtkit::fuzz::createInstance(Module &M, const Twine &Name, Op O,
   if (Callee && Callee->use_empty())
     Callee->eraseFromParent();
   return F;
+}
+
+bool mvtkit::fuzz::setLastOperand(Instruction &I, int64_t Number) {
+  const OpInfo &Info = getInfo(getOp(I));
+  unsigned Count = I.getNumOperands() - isa<CallBase>(I);
+  if (Count < 2 || Info.Structural)
+    return false;
+  Use &Last = I.getOperandUse(Count - 1);
+  unsigned Bits = Last->getType()->getScalarSizeInBits();
+  unsigned Width = I.getOperand(0)->getType()->getScalarSizeInBits();
+  if (!Last->getType()->isIntOrIntVectorTy() ||
+      !(isIntN(Bits, Number) || isUIntN(Bits, Number)) ||
+      (is_contained(Info.operands(), OperandRole::Scale) &&
+       uint64_t(Number) >= Width + (Info.Extension == Extension::Zero)))
+    return false;
+  Last =
+      ConstantInt::get(Last->getType(), APInt(Bits, Number, /*isSigned=*/true,
+                                              /*implicitTrunc=*/true));
+  return true;
 }

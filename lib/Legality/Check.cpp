@@ -6,6 +6,7 @@
 
 #include "Legality/Check.h"
 #include "mvtkit/Target/IROperation.h"
+#include "mvtkit/Target/Patterns.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -30,6 +31,8 @@ bool Checker::hasIllegalSignature(const Instruction &I) {
 
 bool Checker::isBoundary(const Instruction &I) {
   if (isa<ReturnInst, ResumeInst, LandingPadInst, VAArgInst, FuncletPadInst>(I))
+    return true;
+  if (Rules.keepsWhole(I))
     return true;
   // No register holds an opaque type, so only its backend can make one.
   if (isa<BitCastInst>(I))
@@ -80,9 +83,10 @@ bool Checker::isNarrowAccess(const Instruction &I) {
     if (!isLegal(Wide))
       return false;
     if (IsLane)
-      return Rules.judgeOperation(I, O) == Fault::None;
+      return Rules.judgeOperation(I, O) == Fault::None ||
+             isInPattern(I, Rules.T);
     VT InMemory = TypeMap::getVT(Narrow);
-    Align A = getAlignment(I);
+    Place A = getPlace(I);
     return I.isAtomic() ? Rules.allowsAtomic(O, InMemory, typeOf(Wide), A)
                         : Rules.allowsAccess(O, InMemory, typeOf(Wide), A);
   };
@@ -113,38 +117,6 @@ bool Checker::isNarrowAccess(const Instruction &I) {
                        : all_of(I.users(), IsExtension);
 }
 
-/// Whether \p I is the mul in extend, mul, lshr, trunc.
-bool Checker::isWideMultiply(const Instruction &I) {
-  if (I.getOpcode() != Instruction::Mul)
-    return false;
-  unsigned Half = I.getType()->getScalarSizeInBits() / 2;
-  if (!Half || I.getType()->getScalarSizeInBits() != 2 * Half)
-    return false;
-  Type *HalfType = I.getType()->getWithNewBitWidth(Half);
-  auto IsProduct = [&](Op O, unsigned Extend) {
-    return Rules.allows(O, TypeMap::getVT(HalfType)) &&
-           all_of(I.operands(), [&](const Value *V) {
-             const APInt *C;
-             if (match(V, m_APInt(C)))
-               return O == Op::umul_lohi ? C->isIntN(Half)
-                                         : C->isSignedIntN(Half);
-             auto *Cast = dyn_cast<CastInst>(V);
-             return Cast && Cast->getOpcode() == Extend &&
-                    Cast->getSrcTy() == HalfType;
-           });
-  };
-  auto IsHalf = [&](const User *U) {
-    return isa<TruncInst>(U) && U->getType() == HalfType;
-  };
-  return (IsProduct(Op::umul_lohi, Instruction::ZExt) ||
-          IsProduct(Op::smul_lohi, Instruction::SExt)) &&
-         all_of(I.users(), [&](const User *U) {
-           return IsHalf(U) ||
-                  (match(U, m_LShr(m_Specific(&I), m_SpecificInt(Half))) &&
-                   all_of(U->users(), IsHalf));
-         });
-}
-
 /// Whether \p V came from a boundary, or is a piece of something that did.
 bool Checker::isForeign(const Value *V) {
   auto *I = dyn_cast<Instruction>(V);
@@ -173,16 +145,7 @@ static bool gluesInMemory(const Legality &Rules, Type *Ty, const Value *Slot) {
 
 /// Whether \p Part has the type of a limb of \p Whole.
 bool Checker::isLimbOf(const Value *Part, const Value &Whole) {
-  const Layout &L = Rules.T.getLayout(typeOf(&Whole));
-  return !L.Runs.empty() && L.Runs[0].Part == typeOf(Part);
-}
-
-/// Whether the shift \p I moves whole limbs, which takes no instruction.
-bool Checker::shiftsByLimbs(const Instruction &I) {
-  const Layout &L = Rules.T.getLayout(typeOf(&I));
-  const APInt *Amount;
-  return match(I.getOperand(1), m_APInt(Amount)) && !L.Runs.empty() &&
-         !Amount->urem(L.Runs[0].Part.getScalarSizeInBits());
+  return Rules.getLimb(typeOf(&Whole)) == typeOf(Part);
 }
 
 /// Whether \p I only takes apart a value that came from a boundary.
@@ -207,9 +170,7 @@ bool Checker::isUnpacking(const Instruction &I) {
              typeOf(&I) == typeOf(I.getOperand(0)).changeTypeToInteger();
     break;
   case Instruction::LShr:
-    Shaped = shiftsByLimbs(I) && all_of(I.users(), [&](const User *U) {
-               return isa<TruncInst>(U) && isLimbOf(U, I);
-             });
+    Shaped = Rules.movesLimbs(I);
     break;
   case Instruction::Trunc:
   case Instruction::ZExt:
@@ -237,7 +198,7 @@ bool Checker::isPacking(const Instruction &I) {
   auto IsLimb = [&](const Value *V) {
     const Value *Limb;
     if (match(V, m_Shl(m_ZExt(m_Value(Limb)), m_Value())))
-      return isLimbOf(Limb, *V) && shiftsByLimbs(*cast<Instruction>(V));
+      return isLimbOf(Limb, *V) && Rules.shiftsByLimbs(*cast<Instruction>(V));
     return isa<ZExtInst, Constant>(V);
   };
   switch (I.getOpcode()) {
@@ -284,30 +245,20 @@ bool Checker::feedsBoundary(const Instruction &I) {
   });
 }
 
-/// Whether \p I is any of the four steps of a two-half multiply.
-bool Checker::isInWideMultiply(const Instruction &I) {
-  if (isa<ZExtInst, SExtInst>(I))
-    return isLegal(I.getOperand(0)) && !I.use_empty() &&
-           all_of(I.users(), [&](const User *U) {
-             return isWideMultiply(*cast<Instruction>(U));
-           });
-  const Value *Step = &I;
-  for (unsigned Opcode : {Instruction::Trunc + 0u, Instruction::LShr + 0u})
-    if (Operator::getOpcode(Step) == Opcode)
-      Step = cast<User>(Step)->getOperand(0);
-  return isa<Instruction>(Step) && isWideMultiply(*cast<Instruction>(Step));
-}
-
 bool Checker::excuses(const Instruction &I, Fault F) {
   if (any_of(I.operands(), [&](const Value *V) {
         return isa<Constant>(V) && !Rules.allows(*cast<Constant>(V));
       }))
     return false;
-  // The double width may be that of a register which lacks these operations.
-  if (isInWideMultiply(I))
+  // The lane of a splat may have an illegal type only as any other lane may.
+  if ((F != Fault::Type || !isa<InsertElementInst>(I)) &&
+      isInPattern(I, Rules.T))
     return true;
   if (F != Fault::Type)
-    return false;
+    return (Rules.isPartialInteger(typeOf(&I)) ||
+            (isa<CastInst>(I) &&
+             Rules.isPartialInteger(typeOf(I.getOperand(0))))) &&
+           Rules.movesLimbs(I);
   if (isBoundary(I) || isNarrowAccess(I) || isUnpacking(I) || feedsBoundary(I))
     return true;
   auto *Source = isa<ZExtInst, SExtInst>(I) && isLegal(&I)
@@ -419,10 +370,14 @@ static std::string describe(const Instruction &I, Fault F, Legality &Rules) {
   case Fault::Operation:
     OS << "'" << getInfo(O).Name << "' is not legal on '" << *getKeyType(I, O)
        << "'";
+    if (!Rules.T.getConstants(O, getUse(I, O).Type).empty())
+      OS << " with this last operand";
     return Text;
   case Fault::Access:
     OS << "'" << getInfo(O).Name << "' of '" << *getKeyType(I, O)
        << "' is not legal at this width and alignment";
+    if (!isa<CallBase>(I) && Rules.T.findAddressSpace(getPlace(I).Space))
+      OS << " in address space " << getPlace(I).Space;
     return Text;
   case Fault::Stride:
     return "the element size needs a multiply, which is not legal";

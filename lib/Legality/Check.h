@@ -16,7 +16,7 @@ class Instruction;
 namespace mvtkit {
 
 /// Judges instructions in their context: an illegal type is allowed beside a
-/// load or store, in a two-half multiply, and as glue.
+/// load or store, within a pattern, and as glue.
 class Checker {
 public:
   /// \p Signatures answers for the whole module, \p Rules for one function.
@@ -34,11 +34,8 @@ public:
 private:
   bool isLegal(const llvm::Value *V) { return Rules.allows(V->getType()); }
   bool isNarrowAccess(const llvm::Instruction &I);
-  bool isWideMultiply(const llvm::Instruction &I);
-  bool isInWideMultiply(const llvm::Instruction &I);
   bool isForeign(const llvm::Value *V);
   bool isLimbOf(const llvm::Value *Part, const llvm::Value &Whole);
-  bool shiftsByLimbs(const llvm::Instruction &I);
   bool isUnpacking(const llvm::Instruction &I);
   bool isPacking(const llvm::Instruction &I);
   bool feedsBoundary(const llvm::Instruction &I);

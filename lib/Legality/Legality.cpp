@@ -6,8 +6,10 @@
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace mvtkit;
 
 /// Values of more parts than these live in memory and are worked on by loops.
@@ -21,18 +23,24 @@ static Fault faultUnless(bool Allowed, Fault F = Fault::Operation) {
 }
 
 Legality::Legality(const Target &T, const DataLayout &DL) : T(T), DL(DL) {
-  for (VT R : T.getRegisterTypes()) {
-    HasScalable |= R.isScalableVector();
-    if (R.isScalarInteger() &&
-        (!Word.isValid() ||
-         R.getScalarSizeInBits() > Word.getScalarSizeInBits()))
-      Word = R;
-  }
+  HasScalable =
+      any_of(T.getRegisterTypes(), std::mem_fn(&VT::isScalableVector));
+  Word = Layout::getLimbs(T, VT::MaxIntegerBits).Part;
+  StackWord =
+      std::max({T.getNarrowestWord(Op::load, DL.getAllocaAddrSpace()),
+                T.getNarrowestWord(Op::store, DL.getAllocaAddrSpace()), 8u});
   if (T.hasRuntimeLibrary())
-    findCalledAtomics();
+    CalledAtomics = findCalledAtomics(T.getAtomicWidths());
 }
 
-void Legality::findCalledAtomics() {
+bool Legality::callsForAtomics(uint64_t Bits, unsigned Space) const {
+  auto Listed = T.getListedWidths(Op::cmpxchg, Space);
+  return Bits <= 1 << 16 && T.hasRuntimeLibrary() &&
+         ((Listed ? findCalledAtomics(*Listed) : CalledAtomics) & Bits);
+}
+
+uint64_t Legality::findCalledAtomics(ArrayRef<unsigned> Widths) const {
+  uint64_t Called = 0;
   bool HasLibCallRule = any_of(T.getTable().Rules, [](const Rule &R) {
     return R.Act == Action::LibCall && any_of(R.Ops, [](Op O) {
              return getInfo(O).Kind == OpKind::Atomic;
@@ -42,9 +50,9 @@ void Legality::findCalledAtomics() {
   bool InWord = false;
   for (unsigned Bits = 1 << 16; Bits >= 8; Bits /= 2) {
     bool Native = InWord, Asked = false;
-    if (T.hasAtomicWidth(Bits) || (InWord && HasLibCallRule)) {
-      VT Type = VT::getIntegerVT(Bits), Part = T.getLayout(Type).Runs[0].Part;
-      Native |= T.hasAtomicWidth(Bits) && allows(Op::cmpxchg, Part);
+    if (is_contained(Widths, Bits) || (InWord && HasLibCallRule)) {
+      VT Part = getLimb(VT::getIntegerVT(Bits));
+      Native |= is_contained(Widths, Bits) && allows(Op::cmpxchg, Part);
       auto Asks = [&](Op O) {
         return any_of(T.getTable().Rules, [&](const Rule &R) {
           return R.Act == Action::LibCall && any_of(R.Types, [&](VT Named) {
@@ -57,10 +65,11 @@ void Legality::findCalledAtomics() {
               (Asks(Op::cmpxchg) || any_of(getVariants(Op::atomicrmw), Asks));
     }
     if (Asked || !Native)
-      CalledAtomics |= Bits;
+      Called |= Bits;
     else
       InWord |= Bits <= Word.getScalarSizeInBits();
   }
+  return Called;
 }
 
 Legality::Class Legality::computeClass(Type *Ty) const {
@@ -121,6 +130,8 @@ bool Legality::allowsOutsideRegisters(Op O, VT Type) const {
   bool IsCondition = Type.getScalarType() == VT::i1;
   if (!IsCondition && (Type.isInteger() || Type.isFloatingPoint()))
     return false;
+  if (keepsWhole({O, Type}))
+    return true;
   switch (O) {
   case Op::select:
   case Op::extractelement:
@@ -144,6 +155,8 @@ bool Legality::allowsConversion(Op O, VT To, VT From) const {
   int FromRegister = T.getRegisterIndex(From);
   if (ToRegister >= 0 && FromRegister >= 0)
     return T.getAction(O, To, From) <= Action::Custom;
+  if (keepsWhole({O, To, From}))
+    return true;
   // A target converts floats and pointers to and from its integers, not its
   // conditions.
   if (O != Op::bitcast && (To.isFloatingPoint() || From.isFloatingPoint()))
@@ -157,12 +170,127 @@ bool Legality::allowsConversion(Op O, VT To, VT From) const {
   return Register < 0 ? getInfo(O).Opcode != 0 : allows(O, VT(), Register);
 }
 
-bool Legality::allowsAccess(Op O, VT InMemory, VT InRegister, Align A) const {
+bool Legality::allows(const OpUse &U) const {
+  if (U.From.isValid())
+    return allowsConversion(U.Operation, U.Type, U.From);
+  if (!T.isRegisterType(U.Type))
+    return allowsOutsideRegisters(U.Operation, U.Type) || keepsWhole(U);
+  return T.findInstruction(U) != Op::none;
+}
+
+bool Legality::keepsWhole(const OpUse &U) const {
+  if (!T.goesBeyondRegisters(U.Operation) || T.getAction(U) > Action::Custom ||
+      (T.isRegisterType(U.Type) &&
+       (!U.From.isValid() || T.isRegisterType(U.From))))
+    return false;
+  // That is how the parts of a value are reached.
+  return !U.Constant || !Instruction::isShift(getInfo(U.Operation).Opcode) ||
+         U.Constant->urem(getLimb(U.Type).getScalarSizeInBits());
+}
+
+bool Legality::keepsWhole(const Instruction &I) const {
+  Op O = getOp(I);
+  if (isa<LoadInst, StoreInst>(I)) {
+    VT Type = TypeMap::getVT(getLoadStoreType(&I));
+    // The glue for a value in memory is such an access too.
+    return !I.isAtomic() &&
+           (allowsWideAccess(O, Type, getPlace(I)) ||
+            (keepsWhole({O, Type}) && !Type.isScalableVector() &&
+             !livesInMemory(Type)));
+  }
+  if (O == Op::bitcast &&
+      allowsWideBitcast(typeOf(&I), typeOf(I.getOperand(0))))
+    return true;
+  if (O == Op::ptrtoint || O == Op::inttoptr) {
+    VT Pointer = typeOf(I.getOperand(0)), Integer = typeOf(&I);
+    if (O == Op::inttoptr)
+      std::swap(Pointer, Integer);
+    if (allowsWideCast(O, Pointer) &&
+        Integer.getScalarSizeInBits() ==
+            DL.getPointerSizeInBits(Pointer.getAddressSpace()))
+      return true;
+  }
+  return T.goesBeyondRegisters(O) && !movesLimbs(I) && keepsWhole(getUse(I, O));
+}
+
+bool Legality::allowsWideCast(Op O, VT Pointer) const {
+  VT Integer =
+      VT::getIntegerVT(DL.getPointerSizeInBits(Pointer.getAddressSpace()));
+  return !Pointer.isVector() && Integer.bitsGT(Word) &&
+         !livesInMemory(Integer) &&
+         allows(O, T.isRegisterType(Integer) ? Integer : Word);
+}
+
+bool Legality::allowsWideBitcast(VT To, VT From) const {
+  bool ToFloat = To.isFloatingPoint();
+  VT Float = ToFloat ? To : From, Integer = ToFloat ? From : To;
+  return Float.isFloatingPoint() && !Float.isVector() &&
+         Integer.isScalarInteger() && T.isRegisterType(Float) &&
+         !T.isRegisterType(Integer) && allows(Op::bitcast, Float) &&
+         !allowsAccess(ToFloat ? Op::load : Op::store, Float, Float,
+                       {Align(16), DL.getAllocaAddrSpace()});
+}
+
+VT Legality::getLimb(VT Type) const {
+  if (isPartialInteger(Type))
+    return Layout::getLimbs(T, Type.getScalarSizeInBits()).Part;
+  const Layout &L = T.getLayout(Type);
+  return L.Runs.empty() ? Word : L.Runs[0].Part;
+}
+
+bool Legality::shiftsByLimbs(const Instruction &I) const {
+  const APInt *Amount;
+  return match(I.getOperand(1), m_APInt(Amount)) &&
+         !Amount->urem(getLimb(typeOf(&I)).getScalarSizeInBits());
+}
+
+bool Legality::movesLimbs(const Instruction &I) const {
+  auto IsLimbOf = [&](const Value *Part, const Value *Whole) {
+    return Whole->getType()->isIntOrIntVectorTy() &&
+           Part->getType() != Whole->getType() &&
+           getLimb(typeOf(Whole)) == typeOf(Part);
+  };
+  auto IsLowest = [&](const Value *V) {
+    return isa<ZExtInst>(V) && IsLimbOf(cast<User>(V)->getOperand(0), V);
+  };
+  auto IsHigher = [&](const Value *V) {
+    const auto *Shift = dyn_cast<Instruction>(V);
+    return Shift && Shift->getOpcode() == Instruction::Shl &&
+           IsLowest(Shift->getOperand(0)) && shiftsByLimbs(*Shift);
+  };
+  auto IsJoint = [](const Value *V) {
+    return match(V, m_DisjointOr(m_Value(), m_Value()));
+  };
+  if (isa<ZExtInst, SExtInst, TruncInst>(I))
+    return IsLimbOf(&I, I.getOperand(0)) || IsLimbOf(I.getOperand(0), &I);
+  if (I.getOpcode() == Instruction::LShr)
+    return shiftsByLimbs(I) && all_of(I.users(), [&](const User *U) {
+             return isa<TruncInst>(U) && IsLimbOf(U, &I);
+           });
+  return IsHigher(&I) ||
+         (IsJoint(&I) && IsHigher(I.getOperand(1)) &&
+          (IsLowest(I.getOperand(0)) || IsJoint(I.getOperand(0))));
+}
+
+static bool isAlignedFor(const Target &T, uint64_t Bits, Place At) {
+  return T.hasUnalignedAccess() ||
+         At.Alignment.value() >= bit_floor(divideCeil(Bits, 8));
+}
+
+bool Legality::allowsAccess(Op O, VT InMemory, VT InRegister, Place At) const {
   if (!InRegister.isInteger() && !InRegister.isFloatingPoint() &&
       !InRegister.isPointer())
     return true;
   if (!allows(O, InRegister))
     return false;
+  Op Plain = O == Op::load || O == Op::masked_load || O == Op::masked_gather ||
+                     O == Op::masked_expandload
+                 ? Op::load
+                 : Op::store;
+  auto Listed = T.getListedWidths(Plain, At.Space);
+  auto Has = [&](uint64_t Bits) {
+    return is_contained(Listed.value_or(T.getAccessWidths()), Bits);
+  };
   uint64_t LaneBits = InMemory.isPointer()
                           ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
                           : InMemory.getScalarSizeInBits();
@@ -171,35 +299,49 @@ bool Legality::allowsAccess(Op O, VT InMemory, VT InRegister, Align A) const {
     if (InMemory != InRegister && (LaneBits < 8 || !isPowerOf2_64(LaneBits) ||
                                    !T.hasAccessWidth(LaneBits)))
       return false;
-    if (O == Op::load || O == Op::store)
-      Bits *=
-          InMemory.isScalableVector() ? 1 : InMemory.getVectorMinNumElements();
-  } else if (InMemory == VT::i1 && InRegister == VT::i1) {
-    if (!T.hasAccessWidth(8))
+    uint64_t All =
+        LaneBits * (O == Plain ? InMemory.getVectorMinNumElements() : 1);
+    if (Listed && !Has(All))
       return false;
-  } else if (!InMemory.isPointer() && (!T.hasAccessWidth(Bits) ||
-                                       (InMemory != InRegister && Bits % 8))) {
+    Bits = InMemory.isScalableVector() ? LaneBits : All;
+  } else if (InMemory == VT::i1 && InRegister == VT::i1) {
+    if (!Has(8))
+      return false;
+  } else if (InMemory.isPointer()
+                 ? Listed && !Has(Bits)
+                 : !Has(Bits) || (InMemory != InRegister && Bits % 8)) {
     return false;
   }
-  return T.hasUnalignedAccess() || A.value() >= bit_floor(divideCeil(Bits, 8));
+  return isAlignedFor(T, Bits, At);
 }
 
-bool Legality::allowsAtomic(Op O, VT InMemory, VT InRegister, Align A) const {
+bool Legality::allowsWideAccess(Op O, VT Type, Place At) const {
+  return Type.isScalarInteger() && Type.bitsGT(Word) &&
+         T.accessesInParts(O, Type.getScalarSizeInBits(), At.Space) &&
+         !T.isRegisterType(Type) && !livesInMemory(Type) && allows(O, Word) &&
+         isAlignedFor(T, Type.getScalarSizeInBits(), At);
+}
+
+bool Legality::allowsAtomic(Op O, VT InMemory, VT InRegister, Place At) const {
   uint64_t Bits = InMemory.isPointer()
                       ? DL.getPointerSizeInBits(InMemory.getAddressSpace())
                       : InMemory.getSizeInBits().getKnownMinValue();
-  if (A.value() * 8 < Bits && !T.getTable().HasUnalignedAtomics)
+  if (At.Alignment.value() * 8 < Bits && !T.getTable().HasUnalignedAtomics)
     return false;
   if ((O == Op::load || O == Op::store) && !T.hasAtomicLoadStore())
     return false;
-  if (!InMemory.isPointer())
-    return T.hasAtomicWidth(Bits) && !callsForAtomics(Bits) &&
-           allows(O, InRegister);
-  // A pointer goes as the integer of its size does. Where it is wider than any
-  // register, as on a host that runs a small table, it goes as the widest.
-  Bits = bit_floor(std::min<uint64_t>(Bits, Word.getScalarSizeInBits()));
-  return T.hasAtomicWidth(Bits) && !callsForAtomics(Bits) &&
-         allows(O, T.getLayout(VT::getIntegerVT(Bits)).Runs[0].Part);
+  if (InMemory.isPointer()) {
+    // A pointer goes as the integer of its size does. Where it is wider than
+    // any register, as on a host that runs a small table, it goes as the
+    // widest.
+    if (!T.getListedWidths(Op::cmpxchg, At.Space))
+      Bits = bit_floor(std::min<uint64_t>(Bits, Word.getScalarSizeInBits()));
+    InRegister = getLimb(VT::getIntegerVT(Bits));
+  }
+  return is_contained(T.getWidths(Op::cmpxchg, At.Space), Bits) &&
+         !callsForAtomics(Bits, At.Space) &&
+         (allows(O, InRegister) ||
+          (isPartialInteger(InRegister) && allows(O, getLimb(InRegister))));
 }
 
 bool Legality::allowsWideAtomic(const Instruction &I) const {
@@ -208,7 +350,15 @@ bool Legality::allowsWideAtomic(const Instruction &I) const {
   Op O = getOp(I);
   VT Type = TypeMap::getVT(getKeyType(I, O));
   return Type.isScalarInteger() && Type.bitsGT(Word) && !livesInMemory(Type) &&
-         allowsAtomic(O, Type, Word, getAlignment(I));
+         allowsAtomic(O, Type, Word, getPlace(I));
+}
+
+bool Legality::isBeyondLibrary(const Value *Pointer) const {
+  if (!Pointer->getType()->isPointerTy())
+    return false;
+  unsigned Space = Pointer->getType()->getPointerAddressSpace();
+  return Space && (T.getListedWidths(Op::load, Space) ||
+                   T.getListedWidths(Op::store, Space));
 }
 
 bool Legality::copiesInline(uint64_t Bytes, Align A) const {
@@ -216,7 +366,8 @@ bool Legality::copiesInline(uint64_t Bytes, Align A) const {
       bit_floor(std::max<uint64_t>(Word.getScalarSizeInBits() / 8, 1));
   if (!T.hasUnalignedAccess())
     Size = std::min(Size, A.value());
-  return T.hasAccessWidth(8) && T.getTable().MaxInlineStores &&
+  return T.getTable().MaxInlineStores && T.hasAccessWidth(8) &&
+         !T.findAddressSpace(0) &&
          Bytes / Size + popcount(Bytes % Size) <= T.getTable().MaxInlineStores;
 }
 
@@ -234,9 +385,8 @@ bool Legality::allowsStride(VT Index, uint64_t Stride) const {
   // The backend multiplies at the width of a pointer, whatever the index is.
   unsigned Bits =
       std::min(DL.getIndexSizeInBits(0), Word.getScalarSizeInBits());
-  return Index.isVector()
-             ? Multiplies(Index)
-             : Multiplies(T.getLayout(VT::getIntegerVT(Bits)).Runs[0].Part);
+  return Index.isVector() ? Multiplies(Index)
+                          : Multiplies(getLimb(VT::getIntegerVT(Bits)));
 }
 
 bool Legality::allows(const Constant &C) {
@@ -322,14 +472,30 @@ Type *mvtkit::getKeyType(const User &U, Op O) {
              : Ty;
 }
 
-Align mvtkit::getAlignment(const Instruction &I) {
-  if (auto *Call = dyn_cast<CallBase>(&I))
-    return Call->getParamAlign(I.getType()->isVoidTy()).valueOrOne();
+OpUse mvtkit::getUse(const User &U, Op O) {
+  if (getInfo(O).TwoTypes)
+    return {O, typeOf(&U), typeOf(U.getOperand(0))};
+  OpUse Use{O, TypeMap::getVT(getKeyType(U, O))};
+  if (unsigned Count = U.getNumOperands() - isa<CallBase>(U))
+    match(U.getOperand(Count - 1), m_APInt(Use.Constant));
+  return Use;
+}
+
+Place mvtkit::getPlace(const Instruction &I) {
+  auto SpaceOf = [&](unsigned Operand) {
+    return I.getOperand(Operand)->getType()->getPointerAddressSpace();
+  };
+  if (auto *Call = dyn_cast<CallBase>(&I)) {
+    unsigned Pointer =
+        I.getType()->isVoidTy() && getInfo(getOp(I)).Base == Op::none;
+    return {Call->getParamAlign(I.getType()->isVoidTy()).valueOrOne(),
+            SpaceOf(Pointer)};
+  }
   if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return Update->getAlign();
+    return {Update->getAlign(), SpaceOf(0)};
   if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return Exchange->getAlign();
-  return getLoadStoreAlignment(&I);
+    return {Exchange->getAlign(), SpaceOf(0)};
+  return {getLoadStoreAlignment(&I), getLoadStoreAddressSpace(&I)};
 }
 
 Fault Legality::judgeAddress(const GEPOperator &GEP) const {
@@ -348,6 +514,10 @@ Fault Legality::judgeMemory(const Instruction &I, Op O) {
     if (allows(O, typeOf(Memory->getLength())))
       return Fault::None;
     auto *Length = dyn_cast<ConstantInt>(Memory->getLength());
+    if (any_of(Memory->args(),
+               [&](const Value *V) { return isBeyondLibrary(V); }) &&
+        !Memory->isAtomic())
+      return Fault::Operation;
     // A backend passes the length on as a size_t, without extending it.
     if (!Length && Memory->getLength()->getType()->getIntegerBitWidth() <
                        std::min<unsigned>(
@@ -369,7 +539,7 @@ Fault Legality::judgeMemory(const Instruction &I, Op O) {
   VT Type = TypeMap::getVT(getKeyType(I, O));
   if (isa<CallBase>(I) && (!Type.isVector() || !allows(O, Type)))
     return Fault::Operation;
-  Align A = getAlignment(I);
+  Place A = getPlace(I);
   return faultUnless(I.isAtomic() ? allowsAtomic(O, Type, Type, A)
                                   : allowsAccess(O, Type, Type, A),
                      Fault::Access);
@@ -410,6 +580,16 @@ Fault Legality::judgeOperation(const User &U, Op O) {
   if (Info.Kind == OpKind::Other && Info.Opcode && O != Op::select &&
       O != Op::switch_)
     return Fault::None;
+  if (T.dependsOnConstant(O))
+    return faultUnless(allows(getUse(U, O)));
+  // A predicated access has no one width.
+  if (Info.Kind == OpKind::Predicated &&
+      getInfo(Info.Base).Kind == OpKind::Memory &&
+      any_of(U.operands(), [&](const Value *V) {
+        return V->getType()->isPtrOrPtrVectorTy() && !isa<Function>(V) &&
+               T.findAddressSpace(V->getType()->getPointerAddressSpace());
+      }))
+    return Fault::Access;
   Class Key = classify(getKeyType(U, O));
   return faultUnless(allows(O, Key.Type, Key.Register));
 }

@@ -50,36 +50,77 @@ enum class Fault : uint8_t {
   Constant,
 };
 
+/// What a table asks of an address.
+struct Place {
+  llvm::Align Alignment;
+  unsigned Space;
+};
+
 class Legality {
 public:
   Legality(const Target &T, const llvm::DataLayout &DL);
 
   /// Whether values of the type may appear anywhere.
   bool allows(llvm::Type *Type) { return classify(Type).Legal; }
-  /// Whether \p O may be used on a legal type with this register index.
+  /// Whether \p O may be used on a legal type with this register index, where
+  /// its last operand is no constant.
   bool allows(Op O, VT Type, int Register) const {
-    return Register >= 0 ? T.getAction(O, unsigned(Register)) <= Action::Custom
-                         : allowsOutsideRegisters(O, Type);
+    if (Register < 0)
+      return allowsOutsideRegisters(O, Type);
+    auto Has = [&](Op Row) {
+      return T.getAction(Row, unsigned(Register)) <= Action::Custom;
+    };
+    return Has(O) || (getInfo(O).PartOf != Op::none && Has(getInfo(O).PartOf));
   }
   bool allows(Op O, VT Type) const {
     return allows(O, Type, T.getRegisterIndex(Type));
   }
+  /// Whether \p U, on legal types, may be an instruction.
+  bool allows(const OpUse &U) const;
+  /// Whether a rule keeps \p U as one instruction, though no register holds one
+  /// of its types.
+  bool keepsWhole(const OpUse &U) const;
+  /// Likewise for an instruction, also where an address space has the width of
+  /// its access, or it casts a pointer that lies in several registers.
+  bool keepsWhole(const llvm::Instruction &I) const;
   /// Whether \p O may convert between two legal types.
   bool allowsConversion(Op O, VT To, VT From) const;
   /// Whether \p O, a load, a store or a masked form, may move \p InMemory from
   /// or to the legal type \p InRegister, which may have wider lanes.
-  bool allowsAccess(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
+  bool allowsAccess(Op O, VT InMemory, VT InRegister, Place At) const;
+  /// Whether \p O moves at once an integer that takes several registers.
+  bool allowsWideAccess(Op O, VT Type, Place At) const;
   /// Whether the atomic \p O may work on \p InMemory, held in \p InRegister.
-  bool allowsAtomic(Op O, VT InMemory, VT InRegister, llvm::Align A) const;
+  bool allowsAtomic(Op O, VT InMemory, VT InRegister, Place At) const;
   /// Whether every atomic of this size is a call. A routine may take a lock,
   /// which an instruction would not respect.
-  bool callsForAtomics(uint64_t Bits) const {
-    return Bits <= 1 << 16 && (CalledAtomics & Bits);
-  }
+  bool callsForAtomics(uint64_t Bits, unsigned Space) const;
   /// Whether \p I is an atomic on an integer of several registers, of a width
   /// that the table has.
   bool allowsWideAtomic(const llvm::Instruction &I) const;
+  /// Whether \p O, ptrtoint or inttoptr, may have an integer of several
+  /// registers. That is as wide as the \p Pointer.
+  bool allowsWideCast(Op O, VT Pointer) const;
 
+  /// Whether a bitcast between a float register and an integer that no register
+  /// holds stays whole, since memory offers no way between them.
+  bool allowsWideBitcast(VT To, VT From) const;
+
+  /// Whether \p Type is a register type that is worked on in other registers.
+  bool isPartialInteger(VT Type) const {
+    return T.isPartial(Type) && Type.isScalarInteger() && Type != VT::i1;
+  }
+  /// The register in which the scalar or first slice of \p Type is worked on.
+  VT getLimb(VT Type) const;
+  /// Whether the shift \p I moves whole limbs, which takes no instruction.
+  bool shiftsByLimbs(const llvm::Instruction &I) const;
+  /// Whether \p I is a step in taking an integer apart into its limbs, or in
+  /// putting it together.
+  bool movesLimbs(const llvm::Instruction &I) const;
+
+  /// Whether the address space has widths of its own, which a C library's
+  /// memcpy would not heed.
+  bool isBeyondLibrary(const llvm::Value *Pointer) const;
   /// Whether the backend copies \p Bytes at this alignment without a call.
   bool copiesInline(uint64_t Bytes, llvm::Align A) const;
   /// Whether a multiply that the backend makes by itself can be linked.
@@ -103,6 +144,8 @@ public:
   /// Judges \p I as if all its types were legal.
   Fault judgeOperation(const llvm::User &U, Op O);
 
+  /// The bits in the narrowest word that stack slots can be accessed by.
+  unsigned getStackWord() const { return StackWord; }
   bool hasScalableRegisters() const { return HasScalable; }
   /// Whether values of the type are too large for registers, or fit none.
   bool livesInMemory(VT Type) const;
@@ -126,14 +169,16 @@ private:
   }
   Class computeClass(llvm::Type *Type) const;
   bool allowsOutsideRegisters(Op O, VT Type) const;
-  void findCalledAtomics();
+  uint64_t findCalledAtomics(llvm::ArrayRef<unsigned> Widths) const;
   Fault judgeAddress(const llvm::GEPOperator &GEP) const;
   Fault judgeMemory(const llvm::Instruction &I, Op O);
 
   Class Recent[127];
   llvm::DenseMap<const llvm::Constant *, bool> Constants;
   VT Word;
-  /// The sum of the sizes for which callsForAtomics() holds.
+  unsigned StackWord;
+  /// The sum of the sizes for which callsForAtomics() holds, with the table's
+  /// own widths.
   uint64_t CalledAtomics = 0;
   bool HasScalable = false;
 };
@@ -155,8 +200,11 @@ bool isHint(const llvm::Instruction &I);
 /// The type that rules name for \p U.
 llvm::Type *getKeyType(const llvm::User &U, Op O);
 
-/// The alignment of a load, a store, an atomic or a masked form.
-llvm::Align getAlignment(const llvm::Instruction &I);
+/// The question that \p U, which does \p O, puts to a table.
+OpUse getUse(const llvm::User &U, Op O);
+
+/// The address of a load, a store, an atomic or a masked form.
+Place getPlace(const llvm::Instruction &I);
 
 } // namespace mvtkit
 

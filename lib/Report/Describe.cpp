@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
+#include <set>
 
 using namespace llvm;
 using namespace mvtkit;
@@ -32,15 +33,95 @@ std::string report::describe(const Layout &L) {
   return join(Terms, " + ");
 }
 
-std::string report::describeAction(const Target &T, Op O, VT Type, VT From) {
-  Action A = From.isValid() ? T.getAction(O, Type, From) : T.getAction(O, Type);
-  if (A != Action::Promote) {
-    unsigned Cost = T.getCost(O, Type, From);
-    return getName(A).str() + (Cost == 1 ? "" : " at cost " + utostr(Cost));
+static std::string describeOne(const Target &T, const OpUse &U) {
+  Action A = T.getAction(U);
+  if (A == Action::Promote)
+    return "Promote to " +
+           (U.From.isValid() ? T.findRule(U)->PromoteTo : T.getPromotedType(U))
+               .getName();
+  unsigned Cost = A == Action::Expand ? 1 : T.getCost(U);
+  return getName(A).str() + (Cost == 1 ? "" : " at cost " + utostr(Cost));
+}
+
+/// "1, 4 to 7".
+static std::string describeNumbers(ArrayRef<int64_t> Sorted) {
+  SmallVector<std::string> Runs;
+  while (!Sorted.empty()) {
+    size_t Length = 1;
+    while (Length != Sorted.size() && Sorted[Length] - 1 == Sorted[Length - 1])
+      ++Length;
+    Length = Length > 2 ? Length : 1;
+    Runs.push_back(itostr(Sorted[0]) +
+                   (Length > 1 ? " to " + itostr(Sorted[Length - 1]) : ""));
+    Sorted = Sorted.drop_front(Length);
   }
-  VT To = From.isValid() ? T.findRule(O, Type, From)->PromoteTo
-                         : T.getPromotedType(O, Type);
-  return "Promote to " + To.getName();
+  return join(Runs, ", ");
+}
+
+std::string report::describeAction(const Target &T, const OpUse &U) {
+  std::string Text = describeOne(T, U);
+  if (U.Constant || U.From.isValid())
+    return Text;
+  std::map<std::string, SmallVector<int64_t>> Others;
+  for (int64_t Number : T.getConstants(U.Operation, U.Type)) {
+    APInt Value(64, Number, /*isSigned=*/true);
+    Others[describeOne(T, {U.Operation, U.Type, {}, &Value})].push_back(Number);
+  }
+  Others.erase(Text);
+  ListSeparator And(" and ");
+  if (!Others.empty())
+    Text += ", but ";
+  for (const auto &[Outcome, Numbers] : Others)
+    Text +=
+        (StringRef(And) + Outcome + " by " + describeNumbers(Numbers)).str();
+  return Text;
+}
+
+static std::string describeOperand(int64_t Position) {
+  return {'$', char('a' + Position)};
+}
+
+static std::string describeStep(const Formula &F, const Formula::Step &S) {
+  if (S.Is != Formula::Step::Operation)
+    return S.Is == Formula::Step::Literal ? itostr(S.Number)
+                                          : describeOperand(S.Number);
+  std::string Text = formatv(
+      "({0} {1})", getInfo(S.O).Name,
+      join(map_range(S.Inputs,
+                     [&](unsigned I) { return describeStep(F, F.Steps[I]); }),
+           ", "));
+  return getInfo(S.O).TwoTypes && S.Type != F.Type
+             ? "(" + S.Type.getName() + " " + Text + ")"
+             : Text;
+}
+
+std::string report::describe(const Formula &F) {
+  SmallVector<std::string> Operands(
+      map_range(seq(F.NumOperands), describeOperand));
+  if (F.Constant)
+    Operands.back() = itostr(*F.Constant);
+  return formatv("({0} {1}) -> {2}", getInfo(F.Operation).Name,
+                 join(Operands, ", "), describeStep(F, F.Steps.back()));
+}
+
+std::string report::describe(const RegisterFile &File) {
+  return describe(File.Types) + (File.Only.empty() ? "" : ", with only ") +
+         join(map_range(File.Only, [](Op O) { return getInfo(O).Name; }), ", ");
+}
+
+std::vector<VT> report::getRuledTypes(const Target &T) {
+  SetVector<VT, std::vector<VT>> Types;
+  for (const Rule &R : T.getTable().Rules)
+    if (R.Act == Action::LibCall || T.getTable().isBeyondRegisters(R)) {
+      Types.insert_range(R.Types);
+      Types.insert_range(R.From);
+    }
+  for (const RewriteRule &R : T.getTable().Rewrites) {
+    Types.insert_range(R.Types);
+    Types.insert_range(R.From);
+  }
+  Types.remove_if([&](VT Type) { return T.isRegisterType(Type); });
+  return Types.takeVector();
 }
 
 template <class T, class Namer, class Filter>
@@ -73,6 +154,10 @@ std::string report::describe(const Rule &R, const Table &In, Op O, VT Type,
     Text += ", from = " + ListTypes(R.From);
   if (R.Cost)
     Text += ", cost = " + utostr(*R.Cost);
+  if (!R.Constants.empty())
+    Text += ", constant = " + abridge(R.Constants, itostr, [&](int64_t N) {
+              return N == R.Constants[0];
+            });
   if (R.If.When)
     Text += ", when = [" + join(In.getFeatureNames(R.If.When), ", ") + "]";
   if (R.If.Unless)
@@ -86,6 +171,13 @@ static std::string counted(uint64_t N, StringRef Noun) {
 
 std::vector<Step> report::getSteps(const Target &T, const Layout &L) {
   VT Type = L.Type;
+  if (T.isPartial(Type) && !is_contained(T.getWorkingTypes(), Type) &&
+      !Type.isVector()) {
+    Layout::Run Limbs = Layout::getLimbs(T, Type.getScalarSizeInBits());
+    return {
+        {"legal", "a partial register holds it; what that lacks is done in " +
+                      describe(Layout{Type, {Limbs}, Limbs.Limbs})}};
+  }
   if (T.isRegisterType(Type))
     return {{"legal", "a register holds it as it is"}};
   if (L.isLegal())
@@ -177,6 +269,32 @@ report::getSettings(const Target &T) {
   auto Named = [](const auto &Entry) {
     return Entry.second + " for " + Entry.first;
   };
+  // What is in force, each once and in one order.
+  std::set<std::string> Rewrites;
+  for (const Formula &F : T.getRewrites()) {
+    APInt Constant(64, F.Constant.value_or(0), /*isSigned=*/true);
+    if (T.findRewrite({F.Operation, F.Type, F.From,
+                       F.Constant ? &Constant : nullptr}) == &F)
+      Rewrites.insert(describe(F) + " on " +
+                      (F.From.isValid() ? F.From.getName() + " to " : "") +
+                      F.Type.getName());
+  }
+  std::map<unsigned, std::string> Spaces;
+  for (const SpaceWidths &Space : Source.AddressSpaces)
+    for (auto [O, Name] : {std::pair(Op::load, "loads"),
+                           {Op::store, "stores"},
+                           {Op::cmpxchg, "atomics"}})
+      if (auto Listed = T.getListedWidths(O, Space.Number);
+          Listed && T.findAddressSpace(Space.Number) == &Space) {
+        std::set<unsigned> Sorted(Listed->begin(), Listed->end());
+        std::string &Text = Spaces[Space.Number];
+        Text += formatv("{0} {1} [{2}]",
+                        Text.empty() ? utostr(Space.Number) + ":" : ",", Name,
+                        make_range(Sorted.begin(), Sorted.end()));
+      }
+  SmallVector<VT> Partial(make_filter_range(
+      T.getRegisterTypes(), [&](VT Type) { return T.isPartial(Type); }));
+  sort(Partial);
   return {{"HasRuntimeLibrary", Flag(T.hasRuntimeLibrary())},
           {"HasCLibrary", Flag(T.hasCLibrary())},
           {"SplitSignatures", Flag(T.splitsSignatures())},
@@ -201,7 +319,10 @@ report::getSettings(const Target &T) {
                                   : OrPlatform(0)},
           {"MaxInlineStores", utostr(Source.MaxInlineStores)},
           {"HasFence", Flag(Source.HasFence)},
-          {"HasUnalignedAtomics", Flag(Source.HasUnalignedAtomics)}};
+          {"HasUnalignedAtomics", Flag(Source.HasUnalignedAtomics)},
+          {"AddressSpaces", OrNone(join(make_second_range(Spaces), "; "))},
+          {"Rewrites", OrNone(join(Rewrites, "; "))},
+          {"Partial registers", OrNone(describe(Partial))}};
 }
 
 std::vector<VT> report::getSampleTypes(const Target &T) {

@@ -19,8 +19,18 @@ std::string describe(llvm::ArrayRef<VT> Types);
 /// The registers of a layout: "2 x v4i32 + i32".
 std::string describe(const Layout &L);
 
-/// "Expand", or "Promote to i64". \p From is valid for a conversion.
-std::string describeAction(const Target &T, Op O, VT Type, VT From = {});
+/// "Expand", "Promote to i64" or, where \p U has no constant and some would
+/// fare otherwise, "Expand, but Legal by 1, 4".
+std::string describeAction(const Target &T, const OpUse &U);
+
+/// "(abs $a) -> (smax $a, (sub 0, $a))".
+std::string describe(const Formula &F);
+
+/// "i56, with only add, sub".
+std::string describe(const RegisterFile &File);
+
+/// The types that no register holds, and that rules or rewrites are about.
+std::vector<VT> getRuledTypes(const Target &T);
 
 /// A rule much as a .td file has it, with long lists cut down to the entries
 /// that name \p O and \p Type or \p From.

@@ -1,7 +1,9 @@
 //===- Lowering.cpp - What becomes of one operation -----------------------===//
 
 #include "Lowering.h"
+#include "Legality/Legality.h"
 #include "mvtkit/Fuzz/Instance.h"
+#include "mvtkit/Target/Patterns.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -17,6 +19,8 @@ std::string report::Use::str() const {
   StringRef Name = getInfo(Operation).Name;
   if (From.isValid())
     return formatv("{0} from {1} to {2}", Name, From, Type);
+  if (Constant)
+    return formatv("{0} by {1} on {2}", Name, Constant->getSExtValue(), Type);
   return formatv("{0} on {1}", Name, Type);
 }
 
@@ -97,6 +101,13 @@ static bool hasLoop(const Function &F) {
   return !Edges.empty();
 }
 
+static bool doesWork(const Instruction &I, const Legality &Rules) {
+  // Of a move to or from a partial register, only the cast counts.
+  if (isa<BinaryOperator>(I) && Rules.isPartialInteger(typeOf(&I)))
+    return !Rules.movesLimbs(I);
+  return !isa<ReturnInst, FreezeInst, InsertValueInst, ExtractValueInst>(I);
+}
+
 Lowering Lowerer::lower(const Use &U, bool WantIR) {
   Lowering Result;
   if (isTooLong(U.Type) || isTooLong(U.From)) {
@@ -107,6 +118,11 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
   Function *F = U.From.isValid()
                     ? createExample(M, T, U.Operation, U.From, U.Type)
                     : createExample(M, T, U.Operation, U.Type, {});
+  if (U.Constant &&
+      !fuzz::setLastOperand(F->front().front(), U.Constant->getSExtValue())) {
+    Result.Problem = "its last operand cannot be that number";
+    return Result;
+  }
   // The legalizer may replace the function.
   std::string Name = F->getName().str();
   LegalizeOptions Options;
@@ -127,6 +143,7 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
     return Result;
   }
 
+  Legality Rules(T, M.getDataLayout());
   for (const Function &G : M) {
     if (G.isDeclaration()) {
       if (!G.isIntrinsic() && !G.use_empty())
@@ -134,11 +151,12 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
       continue;
     }
     bool IsExample = G.getName() == Name;
-    (IsExample ? Result.Instructions : Result.HelperInstructions) +=
-        count_if(instructions(G), [](const Instruction &I) {
-          return !isa<ReturnInst, FreezeInst, InsertValueInst,
-                      ExtractValueInst>(I);
-        });
+    PatternCounter Patterns(T);
+    std::optional<OpUse> Pattern;
+    for (const BasicBlock &BB : reverse(G))
+      for (const Instruction &I : reverse(BB))
+        (IsExample ? Result.Instructions : Result.HelperInstructions) +=
+            Patterns.counts(I, Pattern) && (Pattern || doesWork(I, Rules));
     Result.Loops |= hasLoop(G);
     if (IsExample && WantIR)
       raw_string_ostream(Result.IR) << G;

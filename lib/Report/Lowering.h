@@ -28,8 +28,13 @@ struct Use {
   VT Type;
   /// The source of a conversion, and otherwise invalid.
   VT From = {};
+  /// The last operand, if it is to be a constant.
+  std::optional<llvm::APInt> Constant = {};
 
-  /// "add on i32", or "zext from i8 to i32".
+  operator OpUse() const {
+    return {Operation, Type, From, Constant ? &*Constant : nullptr};
+  }
+  /// "add on i32", "shl by 3 on i32", or "zext from i8 to i32".
   std::string str() const;
 };
 
@@ -37,7 +42,7 @@ struct Lowering {
   /// Why the legalizer refuses it. If set, the fields below are not.
   std::string Problem;
   /// The instructions in the function. `ret`, `freeze`, `insertvalue` and
-  /// `extractvalue` do no work, and are not counted.
+  /// `extractvalue` do no work, and are not counted. A pattern counts as one.
   unsigned Instructions = 0;
   /// The instructions in the helper functions that it calls.
   unsigned HelperInstructions = 0;

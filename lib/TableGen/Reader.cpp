@@ -71,13 +71,23 @@ public:
     std::vector<RegisterFile> Registers;
     for (auto [R, Where] : getEntries(Top, "Registers"))
       Registers.push_back({getString(*R, "Name"), getTypes(*R, "Types"),
-                           getCondition(*R), Where});
+                           getCondition(*R), Where, getOperations(*R, "Only")});
     std::vector<Rule> Rules;
+    std::vector<RewriteRule> Rewrites;
+    std::vector<SpaceWidths> Spaces;
     std::vector<Preference> Preferences;
     std::vector<NamedRoutine> Routines;
     for (const Record *Link : Chain) {
       for (auto [R, Where] : getEntries(*Link, "Rules"))
         Rules.push_back(getRule(*R, Where));
+      for (auto [R, Where] : getEntries(*Link, "Rewrites"))
+        Rewrites.push_back({getDag(*R, "Match"), getDag(*R, "Result"),
+                            getTypes(*R, "Types"), getTypes(*R, "From"),
+                            getCondition(*R), Where});
+      for (auto [R, Where] : getEntries(*Link, "AddressSpaces"))
+        Spaces.push_back({getCount(*R, "Number"), getWidths(*R, "Loads"),
+                          getWidths(*R, "Stores"), getWidths(*R, "Atomics"),
+                          getCondition(*R), Where});
       for (auto [R, Where] : getEntries(*Link, "Routines"))
         Routines.push_back(getRoutine(*R, Where));
       for (auto [R, Where] : getEntries(*Link, "Preferences"))
@@ -94,6 +104,8 @@ public:
     T->Features = T->saveAll(Features);
     T->Registers = T->saveAll(Registers);
     T->Rules = T->saveAll(Rules);
+    T->Rewrites = T->saveAll(Rewrites);
+    T->AddressSpaces = T->saveAll(Spaces);
     T->Routines = T->saveAll(Routines);
     T->Preferences = T->saveAll(Preferences);
 
@@ -246,6 +258,38 @@ private:
     return O;
   }
 
+  ArrayRef<Op> getOperations(const Record &R, StringRef Field) {
+    return T->saveAll(
+        map_to_vector(R.getValueAsListOfDefs(Field), [&](const Record *Row) {
+          return getOperation(*Row, R);
+        }));
+  }
+
+  /// Spells a part of a dag as a Formula reads it, which judges it too.
+  /// `i32:$x` becomes `(i32 $x)`.
+  std::string spell(const Init &Part, StringRef Variable = "") {
+    const auto *Def = dyn_cast<DefInit>(&Part);
+    std::string Text = Def && Def->getDef()->isSubClassOf("ValueType")
+                           ? getType(*Def->getDef()).getName()
+                           : Part.getAsString();
+    if (const auto *Dag = dyn_cast<DagInit>(&Part)) {
+      Text = "(" + spell(*Dag->getOperator());
+      for (unsigned I = 0; I != Dag->getNumArgs(); ++I)
+        Text +=
+            (I ? ", " : " ") + spell(*Dag->getArg(I), Dag->getArgNameStr(I));
+      Text += ")";
+    }
+    if (Variable.empty())
+      return Text;
+    return isa<UnsetInit>(Part) ? ("$" + Variable).str()
+           : Def                ? ("(" + Text + " $" + Variable + ")").str()
+                                : (Text + ":$" + Variable).str();
+  }
+
+  StringRef getDag(const Record &R, StringRef Field) {
+    return T->save(spell(*R.getValueInit(Field)));
+  }
+
   NamedRoutine getRoutine(const Record &R, const SourceLocation &Where) {
     ArrayRef<VT> From = getTypes(R, "From");
     if (From.size() > 1)
@@ -265,10 +309,8 @@ private:
     if (!Act)
       fail(locate(R), "a rule is Legal, Custom, Promote, Expand or LibCall");
     Result.Act = Act.value_or(Action::Legal);
-    SmallVector<Op> Ops;
-    for (const Record *Row : R.getValueAsListOfDefs("Ops"))
-      Ops.push_back(getOperation(*Row, R));
-    Result.Ops = T->saveAll(Ops);
+    Result.Ops = getOperations(R, "Ops");
+    Result.Constants = T->saveAll(R.getValueAsListOfInts("Constant"));
     Result.Types = getTypes(R, "Types");
     Result.From = getTypes(R, "From");
     if (Result.Act == Action::Promote)

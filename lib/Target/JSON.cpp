@@ -54,6 +54,7 @@ template <class IO> void mapFields(IO &Map, Feature &F) {
 template <class IO> void mapFields(IO &Map, RegisterFile &File) {
   Map.field("name", File.Name, Required);
   Map.field("types", File.Types, Required);
+  Map.field("only", File.Only);
   mapCondition(Map, File.If);
   Map.field("source", File.Location);
 }
@@ -65,9 +66,28 @@ template <class IO> void mapFields(IO &Map, Rule &R) {
   if (R.Act == Action::Promote)
     Map.field("to", R.PromoteTo, Required);
   Map.field("cost", R.Cost);
+  Map.field("constant", R.Constants);
   Map.field("from", R.From);
   mapCondition(Map, R.If);
   Map.field("source", R.Location);
+}
+
+template <class IO> void mapFields(IO &Map, RewriteRule &R) {
+  Map.field("match", R.Match, Required);
+  Map.field("result", R.Result, Required);
+  Map.field("types", R.Types, Required);
+  Map.field("from", R.From);
+  mapCondition(Map, R.If);
+  Map.field("source", R.Location);
+}
+
+template <class IO> void mapFields(IO &Map, SpaceWidths &Space) {
+  Map.field("number", Space.Number, Required);
+  Map.field("loads", Space.Loads);
+  Map.field("stores", Space.Stores);
+  Map.field("atomics", Space.Atomics);
+  mapCondition(Map, Space.If);
+  Map.field("source", Space.Location);
 }
 
 template <class IO> void mapFields(IO &Map, Preference &P) {
@@ -103,6 +123,7 @@ template <class IO> void mapFields(IO &Map, Table &T) {
   Map.field("data_layout", T.DataLayout);
   Map.field("access_widths", T.AccessWidths);
   Map.field("atomic_widths", T.AtomicWidths);
+  Map.field("address_spaces", T.AddressSpaces);
   Map.field("has_atomic_load_store", T.HasAtomicLoadStore);
   Map.field("has_unaligned_access", T.HasUnalignedAccess);
   Map.field("has_unaligned_atomics", T.HasUnalignedAtomics);
@@ -118,6 +139,7 @@ template <class IO> void mapFields(IO &Map, Table &T) {
   Map.field("preferences", T.Preferences);
   Map.field("registers", T.Registers, Required);
   Map.field("rules", T.Rules);
+  Map.field("rewrites", T.Rewrites);
   Map.field("routines", T.Routines);
 }
 
@@ -158,6 +180,7 @@ private:
 
   void write(bool Value) { Out.value(Value); }
   void write(unsigned Value) { Out.value(Value); }
+  void write(int64_t Value) { Out.value(Value); }
   void write(StringRef Text) {
     Out.value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
   }
@@ -273,6 +296,11 @@ private:
     if (!(Number >= 0 && Number <= UINT32_MAX) || Number != unsigned(Number))
       return fail("expected a whole number from 0 to 4294967295");
     Value = Number;
+  }
+  void read(const json::Value &In, int64_t &Value) {
+    if (!In.getAsInteger())
+      return fail("expected a whole number of at most 64 bits, with its sign");
+    Value = *In.getAsInteger();
   }
   void read(const json::Value &In, VT &Type) {
     Expected<VT> Parsed = parseTypeName(getString(In));

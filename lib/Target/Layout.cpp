@@ -28,7 +28,7 @@ unsigned lanesOf(VT Type) {
 std::optional<Run> fitInteger(const Target &T, unsigned Bits,
                               std::optional<ElementCount> Count) {
   VT Narrowest, Widest;
-  for (VT R : T.getRegisterTypes()) {
+  for (VT R : T.getWorkingTypes()) {
     unsigned Width = R.getScalarSizeInBits();
     if (!R.isInteger() || Width == 1 || R.isVector() != Count.has_value() ||
         (Count && R.getVectorElementCount() != *Count))
@@ -47,7 +47,8 @@ std::optional<Run> fitInteger(const Target &T, unsigned Bits,
 }
 
 Run layOutScalar(const Target &T, VT Type) {
-  if (T.isRegisterType(Type) || Type.isPointer() || Type == VT::i1)
+  if (Type.isPointer() || Type == VT::i1 ||
+      (T.isRegisterType(Type) && !(Type.isInteger() && T.isPartial(Type))))
     return {Type, 1, 1, 1};
   // Validation guarantees a scalar integer register.
   return *fitInteger(T, Type.getScalarSizeInBits(), std::nullopt);
@@ -68,7 +69,7 @@ public:
       : T(T), Element(Element), Scalable(Scalable),
         Scalar(layOutScalar(T, Element)) {
     SmallVector<Run> Candidates;
-    for (VT R : T.getRegisterTypes())
+    for (VT R : T.getWorkingTypes())
       if (R.isVector() && R.isScalableVector() == Scalable)
         if (std::optional<Run> Slice = fit(R.getVectorElementCount()))
           if (!is_contained(Candidates, *Slice))
@@ -204,6 +205,10 @@ Layout Layout::compute(const Target &T, VT Type) {
   for (const Run &R : L.Runs)
     L.NumParts += uint64_t(R.Count) * R.Limbs;
   return L;
+}
+
+Run Layout::getLimbs(const Target &T, unsigned Bits) {
+  return layOutScalar(T, VT::getIntegerVT(Bits));
 }
 
 bool Layout::isPromoted() const {

@@ -17,13 +17,20 @@ using namespace mvtkit;
 static TypePairs findNamedPairs(const Target &A, const Target &B, Op O,
                                 const DenseMap<VT, unsigned> &Position) {
   TypePairs Named;
-  for (const Target *T : {&A, &B})
+  auto Add = [&](VT To, VT From) {
+    if (Position.contains(To) && Position.contains(From))
+      Named.insert({Position.at(To), Position.at(From)});
+  };
+  for (const Target *T : {&A, &B}) {
+    for (const Formula &F : T->getRewrites())
+      if (F.Operation == O)
+        Add(F.Type, F.From);
     for (const Rule &R : T->getTable().Rules)
       if (!R.From.empty() && is_contained(R.Ops, O))
         for (VT To : R.Types)
           for (VT From : R.From)
-            if (Position.contains(To) && Position.contains(From))
-              Named.insert({Position.at(To), Position.at(From)});
+            Add(To, From);
+  }
   return Named;
 }
 
@@ -35,7 +42,8 @@ static size_t getRank(const Target &T, Op O, VT Type) {
 
 static auto getKind(const Target &T, Op O, VT Type) {
   const Rule *R = T.findRule(O, Type);
-  return std::tuple(T.isRegisterType(Type), R ? int(R->Act) : -1,
+  return std::tuple(T.isRegisterType(Type), T.isPartial(Type),
+                    T.getAction(O, Type), R ? int(R->Act) : -1,
                     R ? R->PromoteTo.getRawBits() : 0);
 }
 

@@ -93,15 +93,12 @@ private:
       return T.isRegisterType(Type) &&
              (!From.isValid() || T.isRegisterType(From));
     };
-    auto Get = [&](const Target &T) {
-      return From.isValid() ? T.getAction(O, Type, From) : T.getAction(O, Type);
-    };
-    Action InA = Get(A), InB = Get(B);
+    OpUse U{O, Type, From};
+    Action InA = A.getAction(U), InB = B.getAction(U);
     if (InA == InB)
-      return InA == Action::Promote
-                 ? describeAction(A, O, Type, From) !=
-                       describeAction(B, O, Type, From)
-                 : A.getCost(O, Type, From) != B.getCost(O, Type, From);
+      return (InA == Action::Promote || A.hasCosts(O) || B.hasCosts(O) ||
+              A.dependsOnConstant(O) || B.dependsOnConstant(O)) &&
+             describeAction(A, U) != describeAction(B, U);
     if (Holds(A) == Holds(B))
       return true;
     return !getInfo(O).LegalByDefault ||
@@ -111,8 +108,7 @@ private:
 
   void add(const report::Use &U) {
     if (Examples.applies(U))
-      Actions.push_back({U, describeAction(A, U.Operation, U.Type, U.From),
-                         describeAction(B, U.Operation, U.Type, U.From)});
+      Actions.push_back({U, describeAction(A, U), describeAction(B, U)});
   }
 
   void compareActions() {
@@ -120,11 +116,7 @@ private:
     SetVector<VT> Types;
     for (const Target *T : {&A, &B}) {
       Types.insert_range(T->getRegisterTypes());
-      for (const Rule &R : T->getTable().Rules)
-        if (R.Act == Action::LibCall) {
-          Types.insert_range(R.Types);
-          Types.insert_range(R.From);
-        }
+      Types.insert_range(getRuledTypes(*T));
     }
     for (Op O : allOps())
       if (getVariants(O).empty())

@@ -26,6 +26,9 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     ToName("to", cl::value_desc("type"), cl::sub(Sub),
            cl::desc("The result of a conversion from the type"));
+static cl::opt<int64_t>
+    Number("constant", cl::value_desc("number"), cl::sub(Sub),
+           cl::desc("The last operand, such as a shift's amount"));
 static JSONOption JSON(Sub);
 
 namespace {
@@ -61,8 +64,10 @@ static std::vector<Cause> getCauses(const Target &T, const Layout &L) {
     Parts.insert(R.Part);
   for (VT Part : Parts)
     if (const RegisterFile *File = T.getRegisterFile(Part))
-      Causes.push_back({File->Location, formatv("register file {0} holds {1}",
-                                                File->Name, Part)});
+      Causes.push_back(
+          {File->Location,
+           "register file " + File->Name.str() + " holds " +
+               describe(RegisterFile{"", Part, {}, {}, File->Only})});
   if (!L.Type.isVector() || L.isLegal())
     return Causes;
   StringRef Kind = getName(T.getVectorPreference(L.Type));
@@ -75,29 +80,42 @@ static std::vector<Cause> getCauses(const Target &T, const Layout &L) {
   return Causes;
 }
 
+/// What gives \p U its action.
+static Cause findCause(const Target &T, const report::Use &U) {
+  if (const Rule *R = T.findRule(U))
+    return {R->Location,
+            describe(*R, T.getTable(), U.Operation, U.Type, U.From)};
+  for (VT Type : {U.Type, U.From})
+    if (T.isPartial(Type))
+      return {T.getRegisterFile(Type)->Location,
+              "no rule names it, so its register file's 'only' decides"};
+  return {{},
+          T.getAction(U) == Action::Legal
+              ? "no rule names it, and an instruction is legal by default"
+              : "no rule names it, and it is legal only if one says so"};
+}
+
 static void followRoute(const Target &T, Lowerer &Examples, report::Use U,
                         std::vector<Stop> &Route) {
   Op O = U.Operation;
   bool Converts = U.From.isValid();
-  Action Act =
-      Converts ? T.getAction(O, U.Type, U.From) : T.getAction(O, U.Type);
-  const Rule *R =
-      Converts ? T.findRule(O, U.Type, U.From) : T.findRule(O, U.Type);
+  Action Act = T.getAction(U);
   bool InRegisters =
       T.isRegisterType(U.Type) && (!Converts || T.isRegisterType(U.From));
 
-  if (InRegisters || Act == Action::LibCall) {
-    Cause Why;
-    if (R)
-      Why = {R->Location, describe(*R, T.getTable(), O, U.Type, U.From)};
-    else
-      Why.Text =
-          Act == Action::Legal
-              ? "no rule names it, and an instruction is legal by default"
-              : "no rule names it, and it is legal only if one says so";
-    Route.push_back({U, Act, describeAction(T, O, U.Type, U.From), Why});
-    if (Act == Action::Promote && !Converts)
-      followRoute(T, Examples, {O, T.getPromotedType(O, U.Type)}, Route);
+  if (const Formula *F = T.findRewrite(U)) {
+    Route.push_back({U, Act, "rewritten", {F->Source->Location, describe(*F)}});
+    return;
+  }
+  if (InRegisters || Act != Action::Expand) {
+    Route.push_back({U, Act, describeAction(T, U), findCause(T, U)});
+    if (Op Whole = T.findInstruction(U); Whole != O && Whole != Op::none) {
+      Route.back().Outcome = ("done by " + getInfo(Whole).Name).str();
+      followRoute(T, Examples, {Whole, U.Type}, Route);
+    } else if (Act == Action::Promote && !Converts) {
+      followRoute(T, Examples, {O, T.getPromotedType(U), {}, U.Constant},
+                  Route);
+    }
     return;
   }
 
@@ -123,7 +141,7 @@ static void followRoute(const Target &T, Lowerer &Examples, report::Use U,
     if (!Converts && T.isRegisterType(Run.Part) &&
         Examples.applies({O, Run.Part}) &&
         none_of(Route, [&](const Stop &S) { return S.What.Type == Run.Part; }))
-      followRoute(T, Examples, {O, Run.Part}, Route);
+      followRoute(T, Examples, {O, Run.Part, {}, U.Constant}, Route);
 }
 
 /// A scalar that no register holds may go whole to a library, with no rule that
@@ -317,10 +335,14 @@ static Expected<int> run() {
     Expected<report::Use> U = getUse(Examples, *Type);
     if (!U)
       return U.takeError();
+    if (Number.getNumOccurrences())
+      U->Constant = APInt(64, Number, /*isSigned=*/true);
     followRoute(*T, Examples, *U, E.Route);
     if (Examples.hasExamples(U->Operation))
       E.Code = Examples.lower(*U, /*WantIR=*/true);
     noteLibraryCall(*T, E);
+  } else if (Number.getNumOccurrences()) {
+    return createStringError("--constant needs an operation; add --op");
   } else if (!FromName.empty() || !ToName.empty()) {
     return createStringError("--from and --to need a conversion; add --op");
   }

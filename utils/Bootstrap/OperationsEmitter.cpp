@@ -46,10 +46,10 @@ static void emitRow(const Record &Row, raw_ostream &OS) {
     Number("", Text("Predicate"), "");
 
   OS << "\n Op::" << getEnumerator(Row.getValueAsOptionalDef("Base"))
-     << ", Op::" << Text("StandIn") << ", OpKind::" << Text("Kind")
-     << ", Extension::" << Text("Extension") << ", Neutral::" << Text("Padding")
-     << ", Neutral::" << Text("Identity") << ", "
-     << Row.getValueAsInt("KeyOperand") << ", "
+     << ", Op::" << Text("StandIn") << ", Op::" << Text("PartOf")
+     << ", OpKind::" << Text("Kind") << ", Extension::" << Text("Extension")
+     << ", Neutral::" << Text("Padding") << ", Neutral::" << Text("Identity")
+     << ", " << Row.getValueAsInt("KeyOperand") << ", "
      << Row.getValueAsInt("FuzzWeight");
   OS << ", {";
   for (StringRef Role : Row.getValueAsListOfStrings("Operands"))
@@ -57,7 +57,7 @@ static void emitRow(const Record &Row, raw_ostream &OS) {
   OS << "}";
   for (StringRef Field :
        {"LaneWise", "TwoTypes", "LegalByDefault", "Structural", "InCLibrary",
-        "TrapsOnOverflow", "ReportsOverflow"})
+        "TrapsOnOverflow", "ReportsOverflow", "TwoResults"})
     OS << (Row.getValueAsBit(Field) ? ", true" : ", false");
   OS << "},\n";
 }

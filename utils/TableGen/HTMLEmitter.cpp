@@ -61,6 +61,7 @@ static SetVector<VT> getColumns(const Target &T) {
   SetVector<VT> Columns(from_range, T.getRegisterTypes());
   Columns.insert_range(ArrayRef<VT>{VT::i8, VT::i16, VT::i32, VT::i64, VT::i128,
                                     VT::f16, VT::f32, VT::f64, VT::v4i32});
+  Columns.insert_range(getRuledTypes(T));
   return Columns;
 }
 
@@ -71,19 +72,19 @@ static json::Value getCell(const Target &T, Lowerer &Examples, Op O, VT Type) {
   if (!U)
     return nullptr;
   bool Converts = U->From.isValid();
-  Action Act =
-      Converts ? T.getAction(O, U->Type, U->From) : T.getAction(O, Type);
-  const Rule *R =
-      Converts ? T.findRule(O, U->Type, U->From) : T.findRule(O, Type);
+  Action Act = T.getAction(*U);
+  const Rule *R = T.findRule(*U);
   bool Ruled =
-      Act == Action::LibCall ||
+      Act != Action::Expand ||
       (T.isRegisterType(U->Type) && (!Converts || T.isRegisterType(U->From)));
 
   SmallVector<std::string> Notes;
   if (Converts)
     Notes.push_back("from " + U->From.getName() + " to " + U->Type.getName());
-  if (Act == Action::Promote)
-    Notes.push_back(describeAction(T, O, U->Type, U->From));
+  if (std::string Outcome = describeAction(T, *U); Outcome != getName(Act))
+    Notes.push_back(Outcome);
+  if (const Formula *F = T.findRewrite(*U))
+    Notes.push_back(describe(*F));
   if (Ruled && R)
     Notes.push_back(
         (sys::path::filename(R->Location.File) + ":" + Twine(R->Location.Line))
@@ -134,8 +135,8 @@ static json::Value getData(const Target &T, const RecordKeeper &Records) {
   json::Array Facts, Names;
   for (const RegisterFile &File : Source.Registers)
     if (File.If.holds(T.getFeatures()))
-      Facts.push_back(json::Array{"Register file " + File.Name.str(),
-                                  describe(File.Types)});
+      Facts.push_back(
+          json::Array{"Register file " + File.Name.str(), describe(File)});
   for (auto [I, F] : enumerate(Source.Features))
     Facts.push_back(json::Array{
         "Feature " + F.Name.str(),

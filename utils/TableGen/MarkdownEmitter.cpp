@@ -41,8 +41,8 @@ static void startTable(raw_ostream &OS, StringRef Title, StringRef Note,
 static void emitOperations(const Target &T, raw_ostream &OS) {
   startTable(OS, "Operations",
              "On a register type, what is not listed has its default: an IR "
-             "instruction is Legal; `frem`, the two-half multiplies and "
-             "intrinsics are Expand.",
+             "instruction is Legal; `frem`, intrinsics and what IR lacks are "
+             "Expand.",
              {"Action", "Operations", "Types"});
   Lowerer Examples(T);
   using Key = std::pair<std::string, std::string>;
@@ -53,10 +53,11 @@ static void emitOperations(const Target &T, raw_ostream &OS) {
       continue;
     std::map<std::string, SmallVector<VT>> TypesByAction;
     for (VT Type : T.getRegisterTypes())
-      if (T.getAction(O, Type) !=
-              (Info.LegalByDefault ? Action::Legal : Action::Expand) &&
+      if (std::string Outcome = describeAction(T, {O, Type});
+          Outcome !=
+              getName(Info.LegalByDefault ? Action::Legal : Action::Expand) &&
           Examples.applies({O, Type}))
-        TypesByAction[describeAction(T, O, Type)].push_back(Type);
+        TypesByAction[Outcome].push_back(Type);
     for (const auto &[Act, Types] : TypesByAction)
       Rows[{Act, describe(Types)}].push_back(("`" + Info.Name + "`").str());
   }
@@ -70,8 +71,8 @@ static void emitOperations(const Target &T, raw_ostream &OS) {
     for (Op O : R.Ops) {
       SmallVector<std::string> Types;
       for (VT Type : R.Types) {
-        if (R.Act == Action::LibCall && !T.isRegisterType(Type) &&
-            T.findRule(O, Type) == &R)
+        if (!T.isRegisterType(Type) && T.findRule(O, Type) == &R &&
+            T.getAction(O, Type) != Action::Expand)
           Types.push_back(Type.getName());
         for (VT From : R.From)
           if (T.findRule(O, Type, From) == &R &&
@@ -99,7 +100,7 @@ static void emitMarkdown(const RecordKeeper &Records, raw_ostream &OS) {
   startTable(OS, "Registers", "", {"File", "Types"});
   for (const RegisterFile &File : Source.Registers)
     if (File.If.holds(T.getFeatures()))
-      emitRow(OS, {escape(File.Name), describe(File.Types)});
+      emitRow(OS, {escape(File.Name), describe(File)});
 
   if (!Source.Features.empty())
     startTable(OS, "Features", "",

@@ -26,18 +26,19 @@ public:
       : Namespace(Namespace), OS(OS) {}
 
   std::string spell(const Table &T) {
-    return braces(T.Name, T.Description, T.DataLayout,
-                  array("Feature", T.Features), T.DefaultFeatures,
-                  array("RegisterFile", T.Registers), array("Rule", T.Rules),
-                  array("Preference", T.Preferences), T.DefaultPreference,
-                  T.AccessWidths, T.AtomicWidths, T.HasRuntimeLibrary,
-                  T.HasCLibrary, T.SplitSignatures, T.HasUnalignedAccess,
-                  T.HasAtomicLoadStore, T.AssumedVScale, T.MaxArgumentRegisters,
-                  T.MaxReturnRegisters, T.MaxInlineLanes, T.Location,
-                  array("NamedRoutine", T.Routines),
-                  array("llvm::StringRef", T.Triples), T.ExcessPrecision,
-                  T.StackAlignment, T.IntBits, T.CompareBits, T.MaxInlineStores,
-                  T.HasFence, T.HasUnalignedAtomics);
+    return braces(
+        T.Name, T.Description, T.DataLayout, array("Feature", T.Features),
+        T.DefaultFeatures, array("RegisterFile", T.Registers),
+        array("Rule", T.Rules), array("Preference", T.Preferences),
+        T.DefaultPreference, T.AccessWidths, T.AtomicWidths,
+        T.HasRuntimeLibrary, T.HasCLibrary, T.SplitSignatures,
+        T.HasUnalignedAccess, T.HasAtomicLoadStore, T.AssumedVScale,
+        T.MaxArgumentRegisters, T.MaxReturnRegisters, T.MaxInlineLanes,
+        T.Location, array("NamedRoutine", T.Routines),
+        array("llvm::StringRef", T.Triples), T.ExcessPrecision,
+        T.StackAlignment, T.IntBits, T.CompareBits, T.MaxInlineStores,
+        T.HasFence, T.HasUnalignedAtomics, array("RewriteRule", T.Rewrites),
+        array("SpaceWidths", T.AddressSpaces));
   }
 
 private:
@@ -67,6 +68,9 @@ private:
   std::string spell(const Code &C) { return C.Text; }
   std::string spell(bool Value) { return Value ? "true" : "false"; }
   std::string spell(unsigned Value) { return utostr(Value); }
+  std::string spell(int64_t Value) {
+    return Value == INT64_MIN ? "INT64_MIN" : itostr(Value);
+  }
   std::string spell(FeatureSet Set) { return "0x" + utohexstr(Set); }
   std::string spell(StringRef Text) {
     std::string Literal;
@@ -105,11 +109,19 @@ private:
     return braces(F.Name, F.Description, F.Implies, F.Location);
   }
   std::string spell(const RegisterFile &File) {
-    return braces(File.Name, File.Types, File.If, File.Location);
+    return braces(File.Name, File.Types, File.If, File.Location,
+                  array("Op", File.Only));
   }
   std::string spell(const Rule &R) {
     return braces(R.Act, array("Op", R.Ops), R.Types, R.PromoteTo, R.From, R.If,
-                  R.Location, R.Cost);
+                  R.Location, R.Cost, array("int64_t", R.Constants));
+  }
+  std::string spell(const RewriteRule &R) {
+    return braces(R.Match, R.Result, R.Types, R.From, R.If, R.Location);
+  }
+  std::string spell(const SpaceWidths &Space) {
+    return braces(Space.Number, Space.Loads, Space.Stores, Space.Atomics,
+                  Space.If, Space.Location);
   }
   std::string spell(const NamedRoutine &R) {
     return braces(R.Operation, R.Type, R.Name, R.From, R.Convention, R.If,

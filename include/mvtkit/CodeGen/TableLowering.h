@@ -19,6 +19,8 @@ llvm::Error configureLowering(llvm::TargetLoweringBase &TLI, const Target &T,
 llvm::TargetLoweringBase::LegalizeTypeAction getVectorAction(const Target &T,
                                                              VT Type);
 llvm::SDValue expandConstantMultiply(llvm::SDNode *N, llvm::SelectionDAG &DAG);
+bool hasAccess(const Target &T, Op O, llvm::EVT Type, unsigned Space);
+void splitShifts(const Target &T, llvm::SelectionDAG &DAG);
 } // namespace detail
 
 /// Derive a backend's lowering from this, and call applyTable() in its
@@ -66,9 +68,21 @@ public:
   bool shouldReduceLoadWidth(llvm::SDNode *Load, llvm::ISD::LoadExtType Ext,
                              llvm::EVT Narrow,
                              std::optional<unsigned> Offset) const override {
-    return (Narrow.isVector() ||
-            getTable().hasAccessWidth(Narrow.getFixedSizeInBits())) &&
+    return detail::hasAccess(
+               getTable(), Op::load, Narrow,
+               llvm::cast<llvm::MemSDNode>(Load)->getAddressSpace()) &&
            Base::shouldReduceLoadWidth(Load, Ext, Narrow, Offset);
+  }
+  bool canMergeStoresTo(unsigned Space, llvm::EVT Merged,
+                        const llvm::MachineFunction &MF) const override {
+    return detail::hasAccess(getTable(), Op::store, Merged, Space) &&
+           Base::canMergeStoresTo(Space, Merged, MF);
+  }
+
+  /// The combiner merges shifts by the constants that the table has into one
+  /// that it lacks. This parts them again: call it from PreprocessISelDAG().
+  void splitShifts(llvm::SelectionDAG &DAG) const {
+    detail::splitShifts(getTable(), DAG);
   }
 
   /// SelectionDAG multiplies by constants of its own accord, to index arrays

@@ -11,6 +11,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 class IRBuilderBase;
 class Module;
 class Type;
@@ -28,6 +29,9 @@ namespace mvtkit::fuzz {
 /// operands; past the last there is no function.
 llvm::Function *createInstance(llvm::Module &M, const llvm::Twine &Name, Op O,
                                VT Type, VT Other = {}, unsigned Variant = 0);
+
+/// Makes \p Number the last operand of \p I, or returns false if it cannot be.
+bool setLastOperand(llvm::Instruction &I, int64_t Number);
 
 /// What an operand should be for the operation to mean something.
 struct Role {

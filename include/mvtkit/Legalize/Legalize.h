@@ -5,6 +5,7 @@
 
 #include "mvtkit/Target/Operation.h"
 #include "mvtkit/ValueTypes/VT.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <optional>
@@ -15,6 +16,7 @@ namespace llvm {
 class Function;
 class Instruction;
 class Module;
+class Type;
 class Value;
 } // namespace llvm
 
@@ -57,6 +59,16 @@ struct Choice {
   void print(llvm::raw_ostream &OS) const;
 };
 
+/// An instruction whose action is `Custom`, with its values in registers.
+struct CustomParts {
+  llvm::Instruction &Inst;
+  /// The parts of each operand, lowest first, as the type's layout has them. A
+  /// value of a legal type, or one that lives in memory, is its own one part.
+  llvm::SmallVector<llvm::SmallVector<llvm::Value *, 2>, 3> Operands;
+  /// The types of the parts of the result.
+  llvm::SmallVector<llvm::Type *, 2> Results;
+};
+
 struct LegalizeOptions {
   /// Keep the signatures that other modules can see, even where the table has
   /// `SplitSignatures`.
@@ -66,7 +78,8 @@ struct LegalizeOptions {
   /// If set, gives a function's features in place of that attribute.
   std::function<std::string(const llvm::Function &)> GetFeatures;
   /// Called on each instruction of the result whose action is `Custom`. Returns
-  /// its replacement, built before it, or null to leave it alone.
+  /// its replacement, built before it, or null to leave it alone. What it
+  /// builds is verified and legalized.
   std::function<llvm::Value *(llvm::Instruction &)> LowerCustom;
   /// Where the table has `SplitSignatures`, follow it even if the module's
   /// triple has an ABI that is not the table's. All code that the module is
@@ -74,6 +87,11 @@ struct LegalizeOptions {
   bool SplitSignatures = false;
   /// If set, is told of each choice, before those for its steps.
   std::function<void(const Choice &)> OnChoice;
+  /// Like LowerCustom, and asked before it. Returns the parts of the result, or
+  /// nothing to leave the instruction alone.
+  std::function<std::optional<llvm::SmallVector<llvm::Value *>>(
+      const CustomParts &)>
+      LowerCustomParts;
 
   /// Refuses options that contradict each other.
   llvm::Error verify() const;

@@ -51,6 +51,9 @@ struct Layout {
 
   /// Lays out \p Type. Target::getLayout() caches the answer.
   static Layout compute(const Target &T, VT Type);
+  /// The limbs in which a scalar integer is worked on. They are its layout,
+  /// unless it is a partial register.
+  static Run getLimbs(const Target &T, unsigned Bits);
 
   /// The type is its own single part.
   bool isLegal() const { return NumParts == 1 && Runs[0].Part == Type; }

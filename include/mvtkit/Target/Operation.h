@@ -84,6 +84,8 @@ enum class OperandRole : uint8_t {
   Exponent,
   /// A literal i32: a set of floating-point classes.
   Classes,
+  /// An i1 in each lane: a carry or a borrow.
+  Carry,
 };
 
 /// One row of the catalogue. A spelling that does not exist is an empty name
@@ -125,6 +127,9 @@ struct OpInfo {
   /// What the simplest operations are built from where a register lacks them.
   /// A valid table has one or the other.
   Op StandIn;
+  /// A larger operation whose instruction does this one too: `udivrem` for
+  /// `udiv`, and `uadd_carry` for `uadd_with_overflow`.
+  Op PartOf;
   OpKind Kind;
   mvtkit::Extension Extension;
   /// What is safe in the padding lanes of a divisor or a reduction's operand.
@@ -150,9 +155,15 @@ struct OpInfo {
   bool TrapsOnOverflow;
   /// The result is a pair, whose second member says whether the first wrapped.
   bool ReportsOverflow;
+  /// The result of a lane-wise operation is a pair.
+  bool TwoResults;
 
   /// A predicate of a compare, or a kind of atomicrmw.
   constexpr bool isVariant() const { return Predicate >= 0; }
+  /// IR lacks it, and so spells it as a pattern: see Patterns.h.
+  constexpr bool isPattern() const {
+    return !Opcode && !IntrinsicID && !Structural;
+  }
   constexpr bool divides() const { return Operands[1] == OperandRole::Divisor; }
   llvm::ArrayRef<OperandRole> operands() const {
     return llvm::ArrayRef(Operands).take_while(

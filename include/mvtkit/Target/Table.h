@@ -74,6 +74,8 @@ struct RegisterFile {
   llvm::ArrayRef<VT> Types;
   Condition If = {};
   SourceLocation Location = {};
+  /// If not empty, the operations that its types have by default.
+  llvm::ArrayRef<Op> Only = {};
 };
 
 /// Gives each of Ops an action on each of Types.
@@ -89,6 +91,30 @@ struct Rule {
   SourceLocation Location = {};
   /// The price of the instruction or, for Action::LibCall, of the routine.
   std::optional<unsigned> Cost = {};
+  /// If not empty, the rule holds only where the last operand is one of these.
+  llvm::ArrayRef<int64_t> Constants = {};
+};
+
+/// The table's own expansion of one operation. Formula.h reads its two dags.
+struct RewriteRule {
+  /// "(abs $x)".
+  llvm::StringRef Match;
+  /// "(smax $x, (sub 0, $x))".
+  llvm::StringRef Result;
+  llvm::ArrayRef<VT> Types;
+  /// The sources of a conversion to Types.
+  llvm::ArrayRef<VT> From = {};
+  Condition If = {};
+  SourceLocation Location = {};
+};
+
+/// The bits in each access of one address space. Where a list is unset, the
+/// table's own widths serve.
+struct SpaceWidths {
+  unsigned Number = 0;
+  std::optional<llvm::ArrayRef<unsigned>> Loads = {}, Stores = {}, Atomics = {};
+  Condition If = {};
+  SourceLocation Location = {};
 };
 
 /// Overrides the table's vector preference for some types.
@@ -144,6 +170,8 @@ struct Table {
   unsigned MaxInlineStores = 0;
   bool HasFence = true;
   bool HasUnalignedAtomics = false;
+  llvm::ArrayRef<RewriteRule> Rewrites = {};
+  llvm::ArrayRef<SpaceWidths> AddressSpaces = {};
 
   /// Adds to \p On everything that it implies.
   FeatureSet withImplied(FeatureSet On) const;
@@ -156,6 +184,10 @@ struct Table {
 
   /// The names of the features in \p Set.
   llvm::SmallVector<llvm::StringRef> getFeatureNames(FeatureSet Set) const;
+
+  /// Whether \p R is a Legal or Custom rule for types that no register file
+  /// lists. One that names a register type too is about that type alone.
+  bool isBeyondRegisters(const Rule &R) const;
 
   /// Finds the mistakes in the table. Each is a TableError.
   llvm::Error verify() const;

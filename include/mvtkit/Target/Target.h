@@ -3,6 +3,7 @@
 #ifndef MVTKIT_TARGET_TARGET_H
 #define MVTKIT_TARGET_TARGET_H
 
+#include "mvtkit/Target/Formula.h"
 #include "mvtkit/Target/Layout.h"
 #include "mvtkit/Target/Table.h"
 #include "llvm/ADT/SmallVector.h"
@@ -50,6 +51,14 @@ public:
         return Slots[I].Index;
   }
   bool isRegisterType(VT Type) const { return getRegisterIndex(Type) >= 0; }
+  /// Whether only files with `only` hold \p Type.
+  bool isPartial(VT Type) const { return llvm::is_contained(Partial, Type); }
+  bool hasPartialRegisters() const { return !Partial.empty(); }
+  /// The register types that other values lie in. That leaves out partial
+  /// integers, and partial vectors that cannot be loaded and stored.
+  llvm::ArrayRef<VT> getWorkingTypes() const {
+    return Partial.empty() ? RegisterTypes : WorkingTypes;
+  }
 
   /// The first register file that holds \p Type, or null.
   const RegisterFile *getRegisterFile(VT Type) const;
@@ -58,13 +67,13 @@ public:
     return Actions[RegisterIndex * NumOps + unsigned(O)];
   }
 
-  /// On a type that no register holds, the action is LibCall if a rule says so,
-  /// and otherwise Expand.
+  /// On a type that no register holds, the action is Expand unless a LibCall
+  /// rule says otherwise, or a rule that names no register type.
   Action getAction(Op O, VT Type) const {
     int Index = getRegisterIndex(Type);
     if (Index >= 0)
       return getAction(O, Index);
-    return OpTraits[unsigned(O)] & HasLibCallRule
+    return OpTraits[unsigned(O)] & (HasLibCallRule | HasRuleBeyondRegisters)
                ? getActionOutsideRegisters(findRule(O, Type))
                : Action::Expand;
   }
@@ -79,18 +88,58 @@ public:
   /// either side is in it.
   Action getAction(Op O, VT To, VT From) const;
 
-  /// The last rule that names \p O on \p Type, or null.
+  /// The action of any use. This alone heeds the rules with `constant`.
+  Action getAction(const OpUse &U) const;
+
+  /// The last rule without `constant` that names \p O on \p Type, or null.
   const Rule *findRule(Op O, VT Type) const;
   /// The last rule that applies to a conversion, or null.
   const Rule *findRule(Op O, VT To, VT From) const;
+  /// The last rule that applies to \p U, or null.
+  const Rule *findRule(const OpUse &U) const;
 
-  /// The price of the instruction for \p O, which is 1 unless its rule says
-  /// otherwise. \p From is the source of a conversion.
-  unsigned getCost(Op O, VT Type, VT From = {}) const;
+  /// Whether some rule, or some file's `only`, makes \p O Legal or Custom.
+  bool mayHave(Op O) const { return OpTraits[unsigned(O)] & IsGranted; }
+  /// Whether the action of \p O can depend on its last operand.
+  bool dependsOnConstant(Op O) const {
+    return OpTraits[unsigned(O)] & HasConstantRule;
+  }
+  /// The constants that rules and rewrites name for \p O on \p Type, each once,
+  /// the least first.
+  llvm::SmallVector<int64_t> getConstants(Op O, VT Type) const;
+  /// Whether Table::isBeyondRegisters() holds for some rule for \p O.
+  bool goesBeyondRegisters(Op O) const {
+    return OpTraits[unsigned(O)] & HasRuleBeyondRegisters;
+  }
+
+  /// The operation whose instruction does \p U: its own, one that it is a part
+  /// of, or Op::none.
+  Op findInstruction(const OpUse &U) const;
+  /// The rewrite that is used for \p U, or null.
+  const Formula *findRewrite(const OpUse &U) const {
+    return OpTraits[unsigned(U.Operation)] & HasRewrite &&
+                   getAction(U) == Action::Expand
+               ? findFormula(U)
+               : nullptr;
+  }
+  /// The rewrites in force, one for each of their types, in the table's order.
+  llvm::ArrayRef<Formula> getRewrites() const { return Formulas; }
+
+  /// Whether some rule gives \p O a price.
+  bool hasCosts(Op O) const { return OpTraits[unsigned(O)] & HasCostRule; }
+  /// The price of the instruction or routine for \p U, which is 1 unless its
+  /// rule says otherwise.
+  unsigned getCost(const OpUse &U) const {
+    return hasCosts(U.Operation) ? findCost(U) : 1;
+  }
+  unsigned getCost(Op O, VT Type, VT From = {}) const {
+    return getCost({O, Type, From});
+  }
 
   /// Where the action is Promote, the type to work in, which has wider lanes
   /// and as many of them. Otherwise invalid.
-  VT getPromotedType(Op O, VT Type) const;
+  VT getPromotedType(const OpUse &U) const;
+  VT getPromotedType(Op O, VT Type) const { return getPromotedType({O, Type}); }
 
   /// How \p Type lies in registers. The answer lives as long as the target.
   const Layout &getLayout(VT Type) const {
@@ -130,6 +179,33 @@ public:
     return llvm::is_contained(AtomicWidths, Bits);
   }
 
+  /// The entry that is in force for an address space, or null.
+  const SpaceWidths *findAddressSpace(unsigned Number) const;
+  /// The widths that an address space lists for \p O: load, store, or cmpxchg
+  /// for all atomics. They hold for vectors and pointers too.
+  std::optional<llvm::ArrayRef<unsigned>>
+  getListedWidths(Op O, unsigned Space) const {
+    return Source->AddressSpaces.empty() ? std::nullopt
+                                         : findListedWidths(O, Space);
+  }
+  /// Those, or else the table's own. They are in no order.
+  llvm::ArrayRef<unsigned> getWidths(Op O, unsigned Space) const {
+    return getListedWidths(O, Space).value_or(
+        O == Op::cmpxchg ? getAtomicWidths() : getAccessWidths());
+  }
+
+  /// Whether \p O moves an integer of \p Bits at once, if that takes several
+  /// registers. A byte always does.
+  bool accessesInParts(Op O, unsigned Bits, unsigned Space) const {
+    return (Bits == 8 || getListedWidths(O, Space)) &&
+           llvm::is_contained(getWidths(O, Space), Bits);
+  }
+
+  /// The bits in the narrowest aligned word that \p O, a load or a store, moves
+  /// by itself; zero if there is none. Where no width is a power of two, that
+  /// takes two accesses, which overlap.
+  unsigned getNarrowestWord(Op O, unsigned Space) const;
+
   VectorPreference getVectorPreference(VT Type) const;
   /// The entry that overrides the table's preference for \p Type, or null.
   const Preference *findPreference(VT Type) const;
@@ -142,6 +218,8 @@ private:
 
   Target(std::shared_ptr<const Table> Source, FeatureSet On);
   void resolveRegisters();
+  void resolveRewrites();
+  void resolveDefaults();
   void resolveRules();
   void resolveWidths();
   /// Finds the mistakes that show only under this set of features.
@@ -150,9 +228,11 @@ private:
   static uint32_t hash(VT Type) {
     return Type.getRawBits() * 0x9E3779B97F4A7C15 >> 32;
   }
-  static Action getActionOutsideRegisters(const Rule *R) {
-    return R && R->Act == Action::LibCall ? Action::LibCall : Action::Expand;
-  }
+  Action getActionOutsideRegisters(const Rule *R) const;
+  const Formula *findFormula(const OpUse &U) const;
+  unsigned findCost(const OpUse &U) const;
+  std::optional<llvm::ArrayRef<unsigned>>
+  findListedWidths(Op O, unsigned Space) const;
   struct RuleIndex;
   struct PreferenceIndex;
   const RuleIndex &getRuleIndex(Op O) const;
@@ -164,7 +244,11 @@ private:
   enum OpTrait : uint8_t {
     HasLibCallRule = 1,
     HasTwoTypeRule = 2,
-    HasCostRule = 4
+    HasCostRule = 4,
+    HasConstantRule = 8,
+    HasRuleBeyondRegisters = 16,
+    HasRewrite = 32,
+    IsGranted = 64,
   };
 
   /// Layouts are only ever added, at the head of a chain, so readers need no
@@ -189,7 +273,8 @@ private:
 
   std::shared_ptr<const Table> Source;
   FeatureSet Features;
-  std::vector<VT> RegisterTypes;
+  std::vector<VT> RegisterTypes, Partial, WorkingTypes;
+  std::vector<Formula> Formulas;
   /// An open hash table of the register types. It ends in an empty slot.
   std::vector<Slot> Slots;
   unsigned SlotShift = 0;

@@ -38,6 +38,12 @@ static SmallVector<unsigned, 2> getStandIns(Op O) {
   }
 }
 
+/// Whether the backend makes this node by itself, from operations that IR has
+/// and that are imported for it.
+static bool isReachedThroughOthers(Op O) {
+  return getInfo(O).isPattern() && O != Op::umul_lohi && O != Op::smul_lohi;
+}
+
 /// SelectionDAG calls a node Legal unless it is told otherwise, and no backend
 /// tells it of the nodes that its own front ends never make.
 static bool isLegalOnlyByOmission(Op O, VT Type) {
@@ -94,7 +100,8 @@ std::optional<ImportedAction> mvtkit::readAction(const TargetLowering &TLI,
                                                  Op O, VT Type) {
   const OpInfo &Info = getInfo(O);
   // AtomicExpand reduces atomics to what the backend has, before any node.
-  if (!Info.ISDOpcode || Info.Structural || Info.Kind == OpKind::Atomic)
+  if (!Info.ISDOpcode || Info.Structural || Info.Kind == OpKind::Atomic ||
+      isReachedThroughOthers(O))
     return std::nullopt;
   if (Info.isVariant())
     return readPredicate(TLI, O, Type);
@@ -150,7 +157,8 @@ std::optional<ImportedAction> mvtkit::readAction(const LegalizerInfo &LI, Op O,
   const OpInfo &Info = getInfo(O);
   bool IsUniform = Info.Kind == OpKind::Integer || Info.Kind == OpKind::Float ||
                    Info.Kind == OpKind::Transcendental;
-  if (!Info.GISelOpcode || !IsUniform || Info.KeyOperand >= 0)
+  if (!Info.GISelOpcode || !IsUniform || Info.KeyOperand >= 0 ||
+      isReachedThroughOthers(O))
     return std::nullopt;
   LLT L = toLLT(Type, DataLayout());
   switch (LI.getAction({Info.GISelOpcode, {L, L}}).Action) {

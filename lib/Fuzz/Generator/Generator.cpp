@@ -57,6 +57,13 @@ ProgramBuilder::ProgramBuilder(LLVMContext &Context, const Target &T,
                                : T.getAssumedVScale();
   if (IsScalable && Options.VScale)
     C.VScale = Pick.VScale = Options.VScale;
+  const DataLayout &DL = C.Program->getDataLayout();
+  for (const SpaceWidths &Space : T.getTable().AddressSpaces)
+    if (unsigned N = Space.Number;
+        T.getNarrowestWord(Op::load, N) && T.getNarrowestWord(Op::store, N) &&
+        DL.getPointerSizeInBits(N) == DL.getPointerSizeInBits() &&
+        Options.has(Pointers) && Rng.oneIn(2))
+      Spaces.push_back(N);
   Entry = createFunction(B.getVoidTy(), {}, "test");
 }
 
@@ -85,8 +92,19 @@ uint64_t ProgramBuilder::reserve(uint64_t Size, Align Alignment) {
 }
 
 Value *ProgramBuilder::addressOf(uint64_t Offset) {
-  return B.CreateConstInBoundsGEP1_32(
-      B.getInt8Ty(), B.GetInsertBlock()->getParent()->getArg(0), Offset);
+  Value *Buffer = B.GetInsertBlock()->getParent()->getArg(0);
+  if (Spaces.size() > 1)
+    Buffer = B.CreateAddrSpaceCast(Buffer, B.getPtrTy(Rng.pick(Spaces)));
+  return B.CreateConstInBoundsGEP1_32(B.getInt8Ty(), Buffer, Offset);
+}
+
+void ProgramBuilder::useNamedConstant(Instruction &I, Op O, Type *Ty) {
+  SmallVector<int64_t> Named = T.getConstants(O, TypeMap::getVT(Ty));
+  // What the limbs have matters to wider types too.
+  if (Named.empty() && Ty->isIntegerTy())
+    Named = T.getConstants(O, VT::getIntegerVT(Pick.WordBits));
+  if (!Named.empty() && !Rng.oneIn(3))
+    setLastOperand(I, Rng.pick(Named));
 }
 
 Value *ProgramBuilder::getAddress(Type *Ty, const Role &Use) {
@@ -270,6 +288,8 @@ Value *ProgramBuilder::tryOperation(Op O, Type *Ty) {
     Value *V = buildInstance(B, O, Ty, *this);
     if (V && !IsPlain && (Info.Opcode || Info.IntrinsicID))
       addFlags(*cast<Instruction>(V));
+    if (V && T.dependsOnConstant(O))
+      useNamedConstant(*cast<Instruction>(V), O, Ty);
     return V;
   }
 }
@@ -306,8 +326,10 @@ void ProgramBuilder::addOperations() {
     addOperation();
     // The members of a pair, such as a sum and its overflow, go on separately.
     auto *Last = Pool.empty() ? nullptr : dyn_cast<Instruction>(Pool.back());
-    if (isa_and_nonnull<IntrinsicInst, AtomicCmpXchgInst>(Last) &&
-        Last->getType()->isStructTy()) {
+    if (Last && Last->getType()->isStructTy() &&
+        (isa<IntrinsicInst, AtomicCmpXchgInst>(Last) ||
+         (!C.Operations.empty() &&
+          getInfo(C.Operations.back().first).isPattern()))) {
       Pool.pop_back();
       for (unsigned I = Last->getType()->getStructNumElements(); I--;)
         Pool.push_back(B.CreateExtractValue(Last, I));

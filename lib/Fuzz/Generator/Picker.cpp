@@ -15,7 +15,7 @@ Picker::Picker(Module &M, const Target &T, const GeneratorOptions &Options,
   for (VT Type : T.getRegisterTypes()) {
     if (Type.isInteger() && Type.getScalarSizeInBits() > 1)
       Widths.push_back(Type.getScalarSizeInBits());
-    if (Type.isScalarInteger())
+    if (Type.isScalarInteger() && !T.isPartial(Type))
       WordBits = std::max<unsigned>(WordBits, Type.getScalarSizeInBits());
     if (Type.isVector())
       VectorRegisters.push_back(Type);

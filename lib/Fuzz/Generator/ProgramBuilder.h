@@ -36,7 +36,10 @@ private:
                                  llvm::ArrayRef<llvm::Type *> Params,
                                  const llvm::Twine &Name);
   uint64_t reserve(uint64_t Size, llvm::Align Alignment);
+  /// The address may be in any address space that the table lists.
   llvm::Value *addressOf(uint64_t Offset);
+  /// Makes the last operand of \p I one of the constants that the table names.
+  void useNamedConstant(llvm::Instruction &I, Op O, llvm::Type *Ty);
   llvm::Value *getAddress(llvm::Type *Ty, const Role &Use);
   llvm::Value *getInput(llvm::Type *Ty, const Role &Use);
   llvm::Value *findValue(llvm::Type *Ty);
@@ -76,6 +79,8 @@ private:
   /// The places that operations were given to access.
   llvm::SmallVector<std::pair<uint64_t, uint64_t>> Places;
   uint64_t BufferSize = 0;
+  /// The address spaces through which this program may see its buffer.
+  llvm::SmallVector<unsigned, 2> Spaces{0};
 };
 
 } // namespace mvtkit::fuzz

@@ -1,41 +1,17 @@
 //===- RandomTable.cpp - Tables that no one has written yet ---------------===//
 
-#include "mvtkit/Fuzz/Generator.h"
-#include "mvtkit/Fuzz/Random.h"
-#include "llvm/ADT/SetVector.h"
+#include "TableBuilder.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::fuzz;
 
-namespace {
-
-class TableBuilder {
-public:
-  TableBuilder(Random &Rng, const GeneratorOptions &Options)
-      : Rng(Rng), Options(Options) {}
-  /// The result may be one that Table::verify() refuses.
-  std::shared_ptr<OwnedTable> build();
-
-private:
-  void addScalars();
-  void addVectors(bool Scalable);
-  void addRules(VT Type);
-  void addLibCalls();
-  void addRule(Action Act, ArrayRef<Op> Ops, VT Type, VT To = {}) {
-    if (!Ops.empty())
-      Rules.push_back({Act, T->saveAll(Ops), T->saveAll(ArrayRef(Type)), To});
-  }
-
-  Random &Rng;
-  const GeneratorOptions &Options;
-  std::shared_ptr<OwnedTable> T = std::make_shared<OwnedTable>();
-  SmallSetVector<VT, 16> Types;
-  SmallVector<Rule> Rules;
-  unsigned WordBits = 0;
-};
-
-} // namespace
+Rule *TableBuilder::addRule(Action Act, ArrayRef<Op> Ops, VT Type, VT To) {
+  if (Ops.empty())
+    return nullptr;
+  Rules.push_back({Act, T->saveAll(Ops), T->saveAll(ArrayRef(Type)), To});
+  return &Rules.back();
+}
 
 void TableBuilder::addScalars() {
   // Soft float on very narrow registers takes long to try.
@@ -95,7 +71,7 @@ static bool isRelevant(Op O, VT Type) {
   const OpInfo &Info = getInfo(O);
   switch (Info.Kind) {
   case OpKind::Integer:
-    return Type.isInteger();
+    return Type.isInteger() && !Info.TwoTypes;
   case OpKind::Float:
   case OpKind::Transcendental:
     return Type.isFloatingPoint();
@@ -117,6 +93,15 @@ static bool isRelevant(Op O, VT Type) {
   }
 }
 
+SmallVector<Op> TableBuilder::pickOperations(VT Type, unsigned Odds) {
+  SmallVector<Op> Ops;
+  for (Op O : getFuzzedOps({Options.Kinds, {}}))
+    if ((isRelevant(O, Type) || O == Op::load || O == Op::store) &&
+        Rng.oneIn(Odds))
+      Ops.push_back(O);
+  return Ops;
+}
+
 void TableBuilder::addRules(VT Type) {
   // How rich the instruction set is, in hundredths.
   unsigned Missing = Rng.pick({0, 5, 20, 50, 90});
@@ -132,7 +117,8 @@ void TableBuilder::addRules(VT Type) {
   SmallVector<Op> Base;
   if (Type.isScalarInteger())
     Base = {Rng.pick({Op::add, Op::sub}), Rng.pick({Op::and_, Op::or_}),
-            Rng.pick({Op::sub, Op::xor_}), Rng.pick({Op::lshr, Op::ashr}),
+            Rng.pick({Op::sub, Op::xor_}),
+            Rng.pick({Op::lshr, Op::ashr, Op::none}),
             getVariants(Op::icmp)[Rng.between(2, 9)]};
 
   SmallVector<Op> Chosen[5];
@@ -194,6 +180,25 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
     addVectors(true);
   for (VT Type : Types)
     addRules(Type);
+  Files.push_back({"R", T->saveAll(Types)});
+  if (Rng.oneIn(3))
+    addPartialRegisters();
+  for (VT Type : concat<const VT>(Types, Partial)) {
+    if (Type.isInteger() && Rng.oneIn(3))
+      addShifter(Type);
+    if (Type.isInteger() && Rng.oneIn(3))
+      addMultiplier(Type);
+    if (Rng.oneIn(4))
+      addConstants(Type);
+    if (Rng.oneIn(30))
+      addRule(Action::Expand, Rng.oneIn(2) ? Op::load : Op::store, Type);
+  }
+  if (Rng.oneIn(4))
+    addWholeOperations();
+  if (Rng.oneIn(3))
+    addRewrites();
+  if (Rng.oneIn(3) && WordBits >= 8)
+    addAddressSpaces();
 
   if (WordBits >= 8) {
     addLibCalls();
@@ -205,6 +210,8 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
       for (unsigned Width = 8; Width <= Widest; Width *= 2)
         if (Rng.oneIn(2) || (Width == Widest && Widths.empty()))
           Widths.push_back(Width);
+      if (WordBits % 8 == 0 && Rng.oneIn(4))
+        Widths = {WordBits};
       // A float reaches the integer registers through memory.
       for (VT Type : Types)
         if (unsigned Width = Type.getScalarSizeInBits();
@@ -236,8 +243,7 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
         {VectorPreference(Rng.below(5)), T->saveAll(ArrayRef(Near))});
   }
   T->Preferences = T->saveAll(Preferences);
-  RegisterFile File{"R", T->saveAll(Types)};
-  T->Registers = T->saveAll(ArrayRef(File));
+  T->Registers = T->saveAll(Files);
   // Odd costs bring out the expansions that are seldom the cheapest.
   if (Rng.oneIn(2))
     for (Rule &R : Rules)

@@ -50,6 +50,10 @@ public:
   llvm::DebugLoc Location;
   /// The funclet pad that new calls belong to, if any.
   llvm::Value *Funclet = nullptr;
+  /// The table's rewrites that are being built, outermost first.
+  llvm::SmallVector<const Formula *, 4> Rewriting;
+  /// Whether the code is for a helper.
+  bool InHelper = false;
 
   /// \name Shapes
   /// @{
@@ -94,8 +98,9 @@ public:
   /// \p C may have any type, but no constant expression of an illegal one.
   Val constant(llvm::Constant *C);
   Val poison(const Shape &S);
-  /// An operand that an intrinsic wants as a literal, whatever its type.
-  Val immediate(llvm::Constant *C);
+  /// A value that is only handed on, whatever its type, such as an operand that
+  /// an intrinsic wants as a literal.
+  Val immediate(llvm::Value *V);
   /// Copies handles into memory that lasts as long as they do.
   llvm::ArrayRef<Val> keep(llvm::ArrayRef<Val> Vals);
   /// Appends the legal values in \p V, with the slot for a value in Memory.
@@ -114,23 +119,30 @@ public:
   Val op(Op O, llvm::ArrayRef<Val> Args) {
     return op(O, Args, Args[0].shape());
   }
-  /// Whether \p O is Legal or Custom on \p S.
+  /// Whether \p O is Legal or Custom on \p S, for operands that are no
+  /// constants.
   bool has(Op O, const Shape &S) const {
     return S.isLeaf() && Rules.allows(O, S.Type, S.Register);
   }
+  /// Whether it is where the last operand is \p Constant.
+  bool has(Op O, const Shape &S, uint64_t Constant) const;
   /// Whether it is that, or promoted.
   bool can(Op O, const Shape &S) const {
-    return has(O, S) || action(O, S) == Action::Promote;
+    return has(O, S) || (S.isLeaf() && action(O, S) == Action::Promote &&
+                         !Rules.isPartialInteger(T.getPromotedType(O, S.Type)));
   }
   Action action(Op O, const Shape &S) const {
     return S.Register >= 0 ? T.getAction(O, unsigned(S.Register))
                            : T.getAction(O, S.Type);
   }
-  /// Whether emit() may be used for this operation.
+  /// Whether the table has this operation as it stands: one instruction, on
+  /// leaves.
   bool isNative(Op O, llvm::ArrayRef<Val> Args, const Shape &Result) const;
-  /// Creates the one instruction for \p O, with glue for the operands and
-  /// results whose types IR fixes.
+  /// Creates the one instruction or pattern for \p O, with glue for the
+  /// operands and results that are no leaves.
   Val emit(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  /// The constant leaf \p C, as a value that is none.
+  Val hide(Val C);
   /// Calls an intrinsic on exactly these values.
   llvm::CallInst *intrinsic(llvm::Intrinsic::ID ID, llvm::Type *Result,
                             llvm::ArrayRef<llvm::Value *> Args);
@@ -170,6 +182,8 @@ public:
   using State = llvm::ArrayRef<Val *>;
   void when(Val Condition, State Variables, llvm::function_ref<void()> Then,
             llvm::function_ref<void()> Else = nullptr);
+  /// Likewise, where the selector should not expect \p Then to run.
+  void rarely(Val Condition, State Variables, llvm::function_ref<void()> Then);
   /// Runs \p Body once, and again while it returns true. \p Trips is a guess
   /// for the selector.
   void repeat(State Variables, llvm::function_ref<Val()> Body,
@@ -248,6 +262,7 @@ private:
   void layOut(Shape &S);
   Val compute(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   Val fold(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  Val emitPattern(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
   void insertInstruction(llvm::Instruction *I);
   llvm::Instruction *findTwin(llvm::Instruction &I) const;
   void sweep();
@@ -309,6 +324,8 @@ inline const Shape &Shape::limb() const {
 /// Turns a value of an illegal type, at a boundary that keeps it, into a
 /// handle.
 Val unglue(const Shape &S, llvm::Value *V);
+/// Another handle for the limbs of \p V, which are the low bits of \p Whole.
+Val withWhole(Val V, llvm::Value *Whole);
 /// Turns a handle into a value of its original type \p Type.
 llvm::Value *glue(Val V, llvm::Type *Type);
 

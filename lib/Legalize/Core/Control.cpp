@@ -207,6 +207,15 @@ void Builder::when(Val Condition, State Variables, function_ref<void()> Then,
     End.addTo(*this, Phis);
 }
 
+void Builder::rarely(Val Condition, State Variables,
+                     function_ref<void()> Then) {
+  when(Condition, Variables, [&] {
+    SaveAndRestore Rarer(Frequency, Frequency / 32);
+    appendTo(Block);
+    Then();
+  });
+}
+
 void Builder::repeat(State Variables, function_ref<Val()> Body, double Trips) {
   open();
   Snapshot Entry(*this, Variables);

@@ -7,6 +7,8 @@
 
 #include "Legalize/Core/Builder.h"
 #include "Legalize/Core/Host.h"
+#include "Legalize/Core/Request.h"
+#include "mvtkit/Target/Patterns.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
@@ -119,6 +121,10 @@ Val Builder::fold(Op O, ArrayRef<Val> Args, const Shape &Result) {
 
   Constant *First = getLiteral(Args[0]), *Folded = nullptr;
   if (O == Op::zext || O == Op::sext || O == Op::trunc) {
+    if (auto *Cast = dyn_cast<CastInst>(Args[0].value());
+        isa_and_nonnull<ZExtInst, SExtInst>(Cast) &&
+        Cast->getSrcTy() == Result.IR)
+      return leaf(Result, Cast->getOperand(0));
     if (First)
       Folded = ConstantFoldCastInstruction(Info.Opcode, First, Result.IR);
   } else if (Instruction::isBinaryOp(Info.Opcode)) {
@@ -187,7 +193,8 @@ static Facts deduce(Op O, ArrayRef<Val> Args, unsigned Bits) {
 
 bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   const OpInfo &Info = getInfo(O);
-  if (Instruction::isBinaryOp(Info.Opcode))
+  bool ByConstant = T.dependsOnConstant(O);
+  if (Instruction::isBinaryOp(Info.Opcode) && !ByConstant)
     return has(O, Result) && Args[1].isLeaf();
   for (Val V : Args)
     if (!V.isLeaf() && !isFixedType(O, V.shape().Type, false))
@@ -201,25 +208,61 @@ bool Builder::isNative(Op O, ArrayRef<Val> Args, const Shape &Result) const {
 
   if (Info.Kind == OpKind::Conversion)
     return Rules.allowsConversion(O, Result.Type, Args[0].shape().Type);
-  // Whatever the table says, no instruction does these.
-  if ((!Info.Opcode && !Info.IntrinsicID) ||
-      (O == Op::bswap && Result.Bits % 16) || (O == Op::vscale && VScale))
+  // Whatever the table says, no one instruction does these.
+  if (Info.isPattern() || (O == Op::bswap && Result.Bits % 16) ||
+      (O == Op::vscale && VScale))
     return false;
+  if (ByConstant)
+    return Rules.allows(Question(O, Args, Result));
   if (Info.KeyOperand >= 0)
     return has(O, Args[Info.KeyOperand].shape());
   return has(O, Several && O != Op::select ? Result.member(0) : Result);
 }
 
+static Value *wholeOf(Val V) {
+  return V.isLeaf() ? V.value() : glue(V, V.shape().IR);
+}
+
+Val Builder::hide(Val C) {
+  Val V = leaf(C.shape(), insert(new FreezeInst(C.value())));
+  V->Known = C->Known;
+  V->Frozen = true;
+  return V;
+}
+
+Val Builder::emitPattern(Op O, ArrayRef<Val> Args, const Shape &Result) {
+  SmallVector<Value *, 3> Operands;
+  bool Pinned = true;
+  for (auto [I, Arg] : enumerate(Args)) {
+    Val V = usesTwice(O, I) ? pin(Arg) : Arg;
+    Operands.push_back(wholeOf(V));
+    Pinned &= V->Pinned;
+  }
+  bool Several = Result.K == Shape::Aggregate;
+  SmallVector<Val, 2> Results;
+  auto Insert = [&](Instruction *I) -> Value * { return insert(I); };
+  auto Call = [&](Intrinsic::ID ID, Type *Ty, ArrayRef<Value *> In) -> Value * {
+    return intrinsic(ID, Ty, In);
+  };
+  for (Value *V : buildPattern(O, (Several ? Result.member(0) : Result).IR,
+                               Operands, {Insert, Call})) {
+    Results.push_back(
+        unglue(Several ? Result.member(Results.size()) : Result, V));
+    Results.back()->Pinned = Pinned && Results.back().isLeaf();
+  }
+  return Several ? compose(Result, Results) : Results[0];
+}
+
 Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
   const OpInfo &Info = getInfo(O);
-  auto Arg = [&](unsigned I) { return Args[I].value(); };
   if (O == Op::freeze)
     return freeze(Args[0]);
+  if (Info.isPattern())
+    return emitPattern(O, Args, Result);
+  SmallVector<Value *, 4> Values(map_range(Args, wholeOf));
+  auto Arg = [&](unsigned I) { return Values[I]; };
   Instruction *I;
   if (Info.IntrinsicID) {
-    SmallVector<Value *, 4> Values;
-    for (Val V : Args)
-      Values.push_back(V.isLeaf() ? V.value() : glue(V, V.shape().IR));
     // The fields may be fixed vectors that stand for scalable ones.
     I = intrinsic(
         Info.IntrinsicID,
@@ -258,7 +301,8 @@ Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
 
   Val V = leaf(Result, I);
   V->Pinned |= all_of(Args, [](Val A) { return A->Pinned; });
-  if (Result.Bits > 1 && Result.Type.isInteger() && !Args.empty()) {
+  if (Result.Bits > 1 && Result.Type.isInteger() && !Args.empty() &&
+      Args[0]->V) {
     Facts Known = deduce(O, Args, Result.Bits);
     V->Known.Active = std::min(Known.Active, Result.Bits);
     V->Known.Significant =
@@ -382,6 +426,7 @@ void Builder::beginFunction(Function &Fn) {
   Block = LastRest = nullptr;
   Location = {};
   Funclet = nullptr;
+  InHelper = false;
   FMF = {};
 }
 

@@ -1,8 +1,9 @@
 //===- Glue.cpp - Between handles and the types that a boundary keeps -----===//
 //
-// Glue is the only IR with illegal types that the builder makes. It has the few
-// forms that the checker knows, and that a backend folds into its own splitting
-// of arguments.
+// Apart from patterns, glue is the only IR with illegal types that the builder
+// makes. It has the few forms that the checker knows, and that a backend folds
+// into its own splitting of arguments, or takes for moves to and from a partial
+// register.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,6 +35,11 @@ static Val takeApart(const Shape &S, Value *V) {
     B.insert(new StoreInst(V, Slot.Base.value(), false, Slot.Alignment));
     return load(S, Slot);
   }
+  // A partial register is taken apart for each of its users.
+  bool IsPartial = B.Rules.isPartialInteger(S.Type);
+  auto Add = [&](Instruction *I) {
+    return IsPartial ? B.share(I) : B.insert(I);
+  };
   SmallVector<Val, 8> Members;
   for (auto [I, M] : enumerate(S.Members)) {
     Instruction *Part;
@@ -44,7 +50,7 @@ static Val takeApart(const Shape &S, Value *V) {
     } else if (S.K == Shape::Limbs) {
       Value *Shifted = V;
       if (I)
-        Shifted = B.insert(BinaryOperator::CreateLShr(
+        Shifted = Add(BinaryOperator::CreateLShr(
             V, ConstantInt::get(S.IR, I * M.S->Bits)));
       Part = CastInst::CreateIntegerCast(Shifted, M.S->IR, isSignExtended(V));
     } else if (M.S->isVector()) {
@@ -55,7 +61,8 @@ static Val takeApart(const Shape &S, Value *V) {
       Part = ExtractElementInst::Create(
           V, ConstantInt::get(Type::getInt32Ty(V->getContext()), M.First));
     }
-    Members.push_back(unglue(*M.S, B.insert(Part)));
+    Part = Add(Part);
+    Members.push_back(unglue(*M.S, Part));
     if (isa<ZExtInst>(Part))
       Members.back()->Known = {S.Bits, S.Bits + 1};
     else if (isa<SExtInst>(Part))
@@ -74,6 +81,12 @@ Val lowering::unglue(const Shape &S, Value *V) {
   if (!Result.isLeaf())
     Result->Glued = V;
   return Result;
+}
+
+Val lowering::withWhole(Val V, Value *Whole) {
+  V = V.builder().compose(V.shape(), V.members());
+  V->Glued = Whole;
+  return V;
 }
 
 /// Puts the slice \p Part into \p Whole, which has the slices before it.
@@ -109,6 +122,10 @@ Value *lowering::glue(Val V, Type *Ty) {
     return B.insert(
         new LoadInst(Ty, Slot.Base.value(), "", false, Slot.Alignment));
   }
+
+  if (B.Rules.isPartialInteger(S.Type) && S.numLimbs() > 1 &&
+      V.significantBits() <= S.limb().Bits && V.activeBits() > S.limb().Bits)
+    return B.insert(new SExtInst(V[0].value(), Ty));
 
   Value *Whole = PoisonValue::get(Ty);
   for (auto [I, M] : enumerate(S.Members)) {

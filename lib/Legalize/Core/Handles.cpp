@@ -177,7 +177,7 @@ Val Builder::poison(const Shape &S) {
   });
 }
 
-Val Builder::immediate(Constant *C) { return leaf(*Immediate, C); }
+Val Builder::immediate(Value *V) { return leaf(*Immediate, V); }
 
 void Builder::flatten(Val V, SmallVectorImpl<Val> &Leaves) {
   if (V.isLeaf())
@@ -245,6 +245,8 @@ static bool repeatsSign(Val High, Val Low) {
                                        Low->Splat->isNegative();
   if (High->Known.Significant != 1)
     return false;
+  if (High->SignOf)
+    return High->SignOf == Low.value() || High->SignOf == Low->SignOf;
   // High is all sign bits, and an arithmetic shift keeps the sign.
   auto Origin = [](Val V) {
     Value *X = V.value();

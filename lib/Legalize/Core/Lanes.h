@@ -56,6 +56,11 @@ Val finishLanes(const Cells &From, const Shape &S);
 /// Access a lane that is in range. A variable \p I needs a single slice.
 Val getLane(Val V, Index I);
 Val setLane(Val V, Index I, Val Lane);
+/// Sets each lane of the fixed \p V, which is not in Memory, for which \p Lanes
+/// has a handle.
+Val setLanes(Val V, llvm::ArrayRef<Val> Lanes);
+/// Whether some register of \p S has no instruction that sets a lane.
+bool isSealed(const Shape &S);
 Val splat(Val Lane, const Shape &S);
 
 /// Picks lanes from the fixed vectors and scalars \p Sources, laid end to end.

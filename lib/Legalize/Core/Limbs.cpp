@@ -28,6 +28,13 @@ LimbArray::LimbArray(Val V, bool InMemory)
   }
 }
 
+Val LimbArray::generate(const Shape &S, function_ref<Val(Index)> Limb,
+                        Builder::State Variables) {
+  LimbArray Out(S);
+  Out.fill(0, Out.size(), Limb, Variables);
+  return Out.finish(S);
+}
+
 Val LimbArray::operator[](Index I) const {
   return Slot ? Slot->get(I) : Handles[I.Offset];
 }

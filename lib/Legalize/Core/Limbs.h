@@ -22,6 +22,10 @@ public:
   explicit LimbArray(const Shape &S)
       : LimbArray(S.limb(), S.numLimbs(), S.K == Shape::Memory) {}
 
+  /// The value of \p S whose limbs \p Limb gives, from the lowest up.
+  static Val generate(const Shape &S, llvm::function_ref<Val(Index)> Limb,
+                      Builder::State Variables = {});
+
   unsigned size() const { return Count; }
   bool unrolls() const { return !Slot; }
   Val operator[](Index I) const;

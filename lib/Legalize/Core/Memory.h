@@ -8,6 +8,7 @@
 #define MVTKIT_LIB_LEGALIZE_CORE_MEMORY_H
 
 #include "Legalize/Core/Builder.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GEPNoWrapFlags.h"
 
 namespace mvtkit::lowering {
@@ -32,6 +33,8 @@ struct Access {
   /// The access \p I elements of \p Stride bytes further on.
   Access at(Index I, uint64_t Stride = 1) const;
   Val pointer() const;
+  unsigned space() const { return Base.shape().Type.getAddressSpace(); }
+  operator Place() const { return {Alignment, space()}; }
   /// Gives \p Part, which accesses a \p Type here, the metadata that holds.
   void annotate(llvm::Instruction &Part, llvm::Type *Type) const;
 };
@@ -40,9 +43,14 @@ struct Access {
 Val load(const Shape &S, const Access &A);
 void store(Val V, const Access &A);
 
-/// The legal type through which \p O, a load, a store or a masked form, moves
-/// an \p S in one instruction; or null.
-const Shape *findCarrier(Op O, const Shape &S, llvm::Align Alignment);
+/// An address in a stack slot.
+inline Place onStack(Builder &B, llvm::Align Alignment) {
+  return {Alignment, B.DL.getAllocaAddrSpace()};
+}
+
+/// The type through which \p O, a load, a store or a masked form, moves an \p S
+/// in one instruction; or null. It is a leaf, or else \p S, with glue.
+const Shape *findCarrier(Op O, const Shape &S, Place At);
 /// One such instruction. \p Mask selects the masked form, whose other lanes are
 /// poison; there, a vector of pointers selects gather and scatter.
 Val loadThrough(const Shape &Carrier, const Shape &S, const Access &A,

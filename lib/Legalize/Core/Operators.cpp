@@ -8,6 +8,28 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
+Question::Question(Op O, ArrayRef<Val> Args, const Shape &Result)
+    : OpUse{O, Result.Type} {
+  const OpInfo &Info = getInfo(O);
+  if (Info.TwoTypes)
+    From = Args[0].shape().Type;
+  else if (Info.KeyOperand >= 0)
+    Type = Args[Info.KeyOperand].shape().Type;
+  else if (Result.K == Shape::Aggregate && O != Op::select)
+    Type = Result.member(0).Type;
+  if (!Args.empty() &&
+      (Result.B.T.dependsOnConstant(O) || Result.B.T.goesBeyondRegisters(O)) &&
+      (Last = Args.back().constant()))
+    Constant = &*Last;
+}
+
+bool Builder::has(Op O, const Shape &S, uint64_t Constant) const {
+  if (!T.dependsOnConstant(O))
+    return has(O, S);
+  APInt Number(64, Constant);
+  return S.isLeaf() && Rules.allows({O, S.Type, {}, &Number});
+}
+
 Val Builder::op(Op O, ArrayRef<Val> Args, const Shape &Result) {
   assert(all_of(Args, [&](Val V) { return &V.builder() == this; }) &&
          "a handle belongs to one builder");
@@ -25,8 +47,9 @@ Val Builder::compute(Op O, ArrayRef<Val> Args, const Shape &Result) {
     if (Val Folded = fold(O, Args, Result))
       return Folded;
   // A dear instruction has to compete with its expansions.
-  if (isNative(O, Args, Result) && (getInfo(O).Kind != OpKind::Integer ||
-                                    T.getCost(O, Args[0].shape().Type) <= 1))
+  if (isNative(O, Args, Result) &&
+      (getInfo(O).Kind != OpKind::Integer || !T.hasCosts(O) ||
+       T.getCost(Question(O, Args, Result)) <= 1))
     return emit(O, Args, Result);
   if (Failed || overspends())
     return poison(Result);
@@ -37,6 +60,28 @@ Val Builder::callHelper(const Twine &Name, ArrayRef<Val> Args,
                         const Shape &Result,
                         std::function<Val(ArrayRef<Val>)> Body) {
   return Owner.callHelper(Name, Args, Result, std::move(Body));
+}
+
+const Formula *Request::findRewrite() const {
+  Builder &B = builder();
+  const Formula *F =
+      B.T.getRewrites().empty() ? nullptr : B.T.findRewrite(question());
+  // Our own expansion of one of its steps may lead back to it.
+  if (!F || is_contained(B.Rewriting, F) ||
+      (O == Op::select && Args[0].shape() != Result.condition()))
+    return nullptr;
+  for (const Formula::Step &S : F->Steps) {
+    if (S.Is != Formula::Step::Operation)
+      continue;
+    APInt Storage;
+    const OpInfo &Info = getInfo(S.O);
+    // From a helper, that would be a call without end.
+    if (B.InHelper && !B.Rules.allows(F->getUse(S, Storage)))
+      return nullptr;
+    if ((Info.divides() || Info.TrapsOnOverflow) && usedLanes(Args))
+      return nullptr;
+  }
+  return F;
 }
 
 Val Request::step(Op Step, ArrayRef<Val> Operands, const Shape &To) const {

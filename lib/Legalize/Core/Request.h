@@ -7,6 +7,16 @@
 
 namespace mvtkit::lowering {
 
+/// An operation on handles, as a question to the table.
+class Question : public OpUse {
+public:
+  Question(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
+  Question(const Question &) = delete;
+
+private:
+  std::optional<llvm::APInt> Last;
+};
+
 struct Request {
   Op O;
   llvm::ArrayRef<Val> Args;
@@ -14,6 +24,8 @@ struct Request {
   /// While a float is expanded the builder has none, since they would break
   /// exact sequences.
   llvm::FastMathFlags Flags;
+  /// The records that rival the general way have had their turn.
+  bool IsGeneral = false;
 
   Val operator[](unsigned I) const { return Args[I]; }
   Builder &builder() const { return Result.B; }
@@ -27,6 +39,9 @@ struct Request {
                ? Result
                : First;
   }
+  Question question() const { return {O, Args, Result}; }
+  /// The table's rewrite for it, if that can be used here; or null.
+  const Formula *findRewrite() const;
   bool isSigned() const { return getInfo(O).Extension == Extension::Sign; }
   /// The last operand, which is a constant.
   llvm::APInt constant() const {

@@ -43,8 +43,7 @@ Builder::Builder(Host &Owner, const Target &T, unsigned VScale)
     : Owner(Owner), M(Owner.M), DL(M.getDataLayout()), T(T), Rules(T, DL),
       VScale(Rules.hasScalableRegisters() ? 0 : VScale), Types(M.getContext()) {
   Immediate = &makeShape(nullptr, VT());
-  Word = &shape(
-      T.getLayout(VT::getIntegerVT(IntegerType::MAX_INT_BITS)).Runs[0].Part);
+  Word = &shape(Layout::getLimbs(T, IntegerType::MAX_INT_BITS).Part);
   // An index counts up to MaxValueBits, twice over and with a sign, unless
   // pointers cannot tell that many places apart.
   unsigned PointerBits = DL.getIndexSizeInBits(DL.getAllocaAddrSpace());
@@ -68,6 +67,12 @@ void Builder::layOut(Shape &S) {
     return;
   S.Bits = Type.getScalarSizeInBits();
   S.Lanes = Type.isVector() ? Type.getVectorMinNumElements() : 1;
+  if (Rules.isPartialInteger(Type)) {
+    Layout::Run Limbs = Layout::getLimbs(T, S.Bits);
+    S.K = Shape::Limbs;
+    S.Members.assign(Limbs.Limbs, {&shape(Limbs.Part)});
+    return;
+  }
   S.Register = T.getRegisterIndex(Type);
   const Layout &L = T.getLayout(Type);
   if (L.isLegal())

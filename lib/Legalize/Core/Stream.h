@@ -35,7 +35,7 @@ public:
   /// Whether of() needs no memory for \p C.
   static bool isSparse(Builder &B, const llvm::APInt &C);
   /// Whether \p O, a load or a store, moves each limb of an \p S at once.
-  static bool reaches(Op O, const Shape &S, llvm::Align Alignment);
+  static bool reaches(Op O, const Shape &S, Place At);
   /// The \p S at \p A, which is read only by the last step.
   static Stream load(const Shape &S, const Access &A);
 

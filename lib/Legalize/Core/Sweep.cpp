@@ -99,6 +99,8 @@ static void hideCarries(SmallVectorImpl<Instruction *> &Compares) {
 
 void Builder::sweep() {
   SmallVector<Instruction *> Pinning, Freezing, Compares;
+  // Only hide() freezes a number.
+  const APInt *Hidden;
   // Users were created after their operands, so one sweep backwards suffices.
   // Phis are the exception: a dead one can leave dead code later in the list.
   for (bool Again = true; Again;) {
@@ -112,7 +114,8 @@ void Builder::sweep() {
       if (I->use_empty() && !I->isTerminator() && !I->mayHaveSideEffects()) {
         Again |= isa<PHINode>(I);
         std::exchange(I, nullptr)->eraseFromParent();
-      } else if (isa<FreezeInst>(I)) {
+      } else if (isa<FreezeInst>(I) &&
+                 !match(I->getOperand(0), m_APInt(Hidden))) {
         (Pins.contains(I) ? Pinning : Freezing).push_back(I);
       } else if (isa<ICmpInst>(I)) {
         Compares.push_back(I);

@@ -34,7 +34,8 @@ struct Shape {
     /// One legal value.
     Leaf,
     /// An integer, or a vector with just the lanes of a register, in one or
-    /// more limbs. The top limb may have spare bits.
+    /// more limbs. The top limb may have spare bits. The type of a partial
+    /// register is held so too, although it is legal.
     Limbs,
     /// Floating point held as its one member, the integer of the same size.
     Softened,
@@ -171,12 +172,18 @@ struct Val::Node {
     Val Extended;
     unsigned Bits = 0;
     Extension Kind = Extension::Any;
+    /// Some lanes of the leaf, which were read through memory.
+    unsigned FirstLane = 0;
+    const Val *Lanes = nullptr;
   } Earlier;
   /// The pieces that a vector was joined from, to be handed back when it is
   /// cut in the same places.
   llvm::ArrayRef<Val> Pieces;
-  /// Likewise the value of illegal type that this was taken apart from.
+  /// Likewise the value that this was taken apart from. If that is in a partial
+  /// register, this may be only its low bits.
   llvm::Value *Glued = nullptr;
+  /// The limb whose sign this leaf repeats.
+  llvm::Value *SignOf = nullptr;
 
   explicit Node(const Shape &S) : S(&S) {}
   Node(const Shape &S, llvm::Value *V) : S(&S), V(V), Known{S.Bits, S.Bits} {}

@@ -63,5 +63,10 @@ void Walk::analyze() {
 
 Val Walk::withAnalysis(Value &Old, Val V) const {
   auto It = Analyzed.find(&Old);
-  return It == Analyzed.end() ? V : assume(V, It->second);
+  if (It == Analyzed.end())
+    return V;
+  Val Known = assume(V, It->second);
+  return V->Glued && B.Rules.isPartialInteger(typeOf(V->Glued))
+             ? withWhole(Known, V->Glued)
+             : Known;
 }

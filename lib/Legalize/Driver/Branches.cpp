@@ -49,9 +49,11 @@ static BranchInst *getOnlyBranch(ICmpInst &Compare) {
 
 bool Walk::lowerBranchOn(ICmpInst &Compare) {
   const Shape &S = B.shape(Compare.getOperand(0)->getType());
-  // Registers for conditions combine them sooner than branches do.
+  // Carries, and registers for conditions, combine limbs sooner than branches
+  // do.
   if (Compare.isEquality() || S.K != Shape::Limbs || S.isVector() ||
-      S.numLimbs() == 1 || S.condition().Register >= 0 || F.hasOptSize())
+      S.numLimbs() == 1 || S.condition().Register >= 0 || F.hasOptSize() ||
+      chainsCarries(S) || findPartial(getOp(Compare), S))
     return false;
   BranchInst *Old = getOnlyBranch(Compare);
   if (!Old)

@@ -69,7 +69,8 @@ bool Fusion::isStreamed(Instruction &I) const {
   Type *Ty = isa<StoreInst, ICmpInst, TruncInst, WithOverflowInst>(I)
                  ? I.getOperand(0)->getType()
                  : I.getType();
-  if (!isHuge(B, Ty))
+  if (!isHuge(B, Ty) || B.Rules.keepsWhole(I) ||
+      B.T.findRewrite(getUse(I, getOp(I))))
     return false;
   const Shape &S = B.shape(Ty);
   switch (Op O = getOp(I)) {
@@ -78,8 +79,11 @@ bool Fusion::isStreamed(Instruction &I) const {
     // A store may go by way of a slot.
     Align Alignment = std::min(getLoadStoreAlignment(&I), slotAlignment(S));
     return !I.isVolatile() && !I.isAtomic() &&
-           Stream::reaches(Op::load, S, Alignment) &&
-           Stream::reaches(Op::store, S, Alignment);
+           Stream::reaches(O, S, {Alignment, getLoadStoreAddressSpace(&I)}) &&
+           Stream::reaches(Op::load, S, onStack(B, Alignment)) &&
+           Stream::reaches(Op::store, S, onStack(B, Alignment)) &&
+           Stream::reaches(Op::load, S,
+                           {Alignment, getLoadStoreAddressSpace(&I)});
   }
   case Op::ctpop:
   case Op::ctlz:
@@ -321,7 +325,9 @@ Stream Fusion::read(Value *V) {
   } else if (auto *C = dyn_cast<ConstantInt>(V);
              C && isHuge(B, C->getType()) &&
              !Stream::isSparse(B, C->getValue()) &&
-             Stream::reaches(Op::load, B.word(), B.Owner.On.StackAlignment)) {
+             Stream::reaches(Op::load, B.word(),
+                             {B.Owner.On.StackAlignment,
+                              B.DL.getDefaultGlobalsAddressSpace()})) {
     const Shape &S = B.integer(alignTo(C->getBitWidth(), B.word().Bits));
     Constant *Whole = ConstantInt::get(S.IR, C->getValue().zext(S.Bits));
     Limbs = Stream::load(S, B.Owner.constantData(B, Whole));

@@ -2,6 +2,7 @@
 
 #include "Legality/Check.h"
 #include "Legalize/Driver/Walk.h"
+#include "Legalize/Rules/Float/Float.h"
 #include "Legalize/Rules/Integer/Integer.h"
 #include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Rules/Vector/Vector.h"
@@ -17,6 +18,11 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
+
+/// The table's own expansion is preferred to any that we know for a context.
+static bool isRewritten(const Instruction &I, const Builder &B) {
+  return !B.T.getRewrites().empty() && B.T.findRewrite(getUse(I, getOp(I)));
+}
 
 Val Walk::lowerAddress(GetElementPtrInst &GEP) {
   const Shape &Result = B.shape(GEP.getType());
@@ -71,9 +77,66 @@ Val Walk::lowerAlloca(AllocaInst &Alloca) {
   return {};
 }
 
+/// The lane that \p Insert sets, if that is sure to exist and is set best
+/// together with others.
+static std::optional<unsigned> findSealedLane(const Value *V, Builder &B) {
+  const auto *Insert = dyn_cast<InsertElementInst>(V);
+  const auto *Lane =
+      Insert ? dyn_cast<ConstantInt>(Insert->getOperand(2)) : nullptr;
+  if (!Lane)
+    return std::nullopt;
+  const Shape &S = B.shape(V->getType());
+  if (isInMemory(S) || S.IR != V->getType() || Lane->uge(S.Lanes) ||
+      !isSealed(S) || B.Rules.judge(*Insert) == Fault::None)
+    return std::nullopt;
+  return Lane->getZExtValue();
+}
+
+/// The scalar that \p Shuffle puts in each lane, or null.
+static Value *findSplatted(const ShuffleVectorInst &Shuffle) {
+  Value *Scalar;
+  int Lane = getSplatIndex(Shuffle.getShuffleMask());
+  return Lane >= 0 && match(Shuffle.getOperand(0),
+                            m_InsertElt(m_Value(), m_Value(Scalar),
+                                        m_SpecificInt(Lane)))
+             ? Scalar
+             : nullptr;
+}
+
+bool Walk::isBuiltLater(InsertElementInst &Insert) {
+  if (!Insert.hasOneUse() || !findSealedLane(&Insert, B))
+    return false;
+  auto *Next = cast<Instruction>(Insert.user_back());
+  if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Next))
+    return Shuffle->getOperand(0) == &Insert && findSplatted(*Shuffle) &&
+           B.Rules.judge(*Shuffle) != Fault::None;
+  return Next->getParent() == Insert.getParent() &&
+         !Insert.getType()->isScalableTy() && findSealedLane(Next, B);
+}
+
+Val Walk::lowerInsertions(InsertElementInst &Last) {
+  if (!findSealedLane(&Last, B) || Last.getType()->isScalableTy())
+    return {};
+  SmallVector<Val, 16> Lanes(B.shape(Last.getType()).Lanes);
+  Value *Rest = &Last;
+  do {
+    auto *Insert = cast<InsertElementInst>(Rest);
+    if (Val &Lane = Lanes[*findSealedLane(Insert, B)]; !Lane)
+      Lane = get(Insert->getOperand(1));
+    Rest = Insert->getOperand(0);
+  } while (Unbuilt.contains(Rest));
+  return setLanes(get(Rest), Lanes);
+}
+
 Val Walk::lowerShuffle(ShuffleVectorInst &Shuffle) {
   const Shape &Result = B.shape(Shuffle.getType());
   ArrayRef<int> Mask = Shuffle.getShuffleMask();
+  // An insertion that was lowered may have glue for its lane.
+  if (Value *Scalar = findSplatted(Shuffle);
+      Scalar && (Unbuilt.contains(Shuffle.getOperand(0)) ||
+                 (!B.has(Op::shufflevector, Result) && Result.isLeaf() &&
+                  B.Rules.allows(Scalar->getType()))))
+    return splat(get(Scalar), Result);
   Val Sources[] = {get(Shuffle.getOperand(0)), get(Shuffle.getOperand(1))};
   int Lane = getSplatIndex(Mask);
   if (Shuffle.getType()->isScalableTy())
@@ -243,7 +306,9 @@ Val Walk::lowerDivisionPair(Instruction &I, Op O, Val Dividend, Val Divisor) {
   Op Quotient = Signed ? Op::sdiv : Op::udiv;
   Op Remainder = Signed ? Op::srem : Op::urem;
   Op Other = O == Quotient ? Remainder : Quotient;
-  if (B.action(Remainder, S) == Action::LibCall)
+  if (B.action(Remainder, S) == Action::LibCall ||
+      B.T.findInstruction({Remainder, S.Type}) != Op::none ||
+      B.T.findRewrite({Other, S.Type}))
     return {};
   SmallVector<Instruction *, 1> Partners;
   for (User *U : By->users())
@@ -285,7 +350,8 @@ Val Walk::lowerClamp(Instruction &I, const Shape &S) {
 Val Walk::lowerComputation(Instruction &I, Op O) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Shape &Result = B.shape(I.getType());
-  if (O == Op::smin || O == Op::smax)
+  bool Rewritten = isRewritten(I, B);
+  if ((O == Op::smin || O == Op::smax) && !Rewritten)
     if (Val V = lowerClamp(I, Result))
       return V;
   SmallVector<Val, 6> Args;
@@ -315,6 +381,8 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
   default:
     if (O == Op::freeze)
       return freeze(Args[0]);
+    if (Rewritten)
+      return B.op(O, Args, Result);
     if (I.isIntDivRem())
       if (Val V = lowerDivisionPair(I, O, Args[0], Args[1]))
         return V;
@@ -344,6 +412,9 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
 
 Val Walk::lower(Instruction &I) {
   Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
+  // A constant expression is in no block, and so cannot stay.
+  if (B.T.goesBeyondRegisters(O) && I.getParent() && B.Rules.keepsWhole(I))
+    return keep(I);
   switch (O) {
   case Op::getelementptr:
     return lowerAddress(cast<GetElementPtrInst>(I));
@@ -372,8 +443,17 @@ Val Walk::lower(Instruction &I) {
   case Op::none:
     break;
   default:
+    if (auto *Insert = dyn_cast<InsertElementInst>(&I);
+        Insert && I.getParent()) {
+      if (isBuiltLater(*Insert)) {
+        Unbuilt.insert(Insert);
+        return {};
+      }
+      if (Val V = lowerInsertions(*Insert))
+        return V;
+    }
     if (auto *Compare = dyn_cast<ICmpInst>(&I);
-        Compare && lowerBranchOn(*Compare))
+        Compare && !isRewritten(I, B) && lowerBranchOn(*Compare))
       return {};
     if (getInfo(O).Structural && O != Op::freeze)
       return keep(I);

@@ -4,8 +4,6 @@
 #include "Legality/Check.h"
 #include "Legalize/Rules/Memory/Memory.h"
 #include "Legalize/Rules/Rules.h"
-#include "mvtkit/Target/IROperation.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -13,6 +11,9 @@ using namespace mvtkit;
 using namespace mvtkit::lowering;
 
 char LegalizeError::ID;
+
+/// How often what a callback builds may have Custom operations of its own.
+constexpr unsigned MaxCustomRounds = 12;
 
 ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
                                  const LegalizeOptions &Options)
@@ -132,30 +133,6 @@ void ModuleLegalizer::fail(const Twine &Why) {
     Error = makeFinding(*CurrentFunction, Current, Why);
 }
 
-bool ModuleLegalizer::lowerCustom(const Job &J) {
-  SmallVector<Instruction *> Custom;
-  for (Instruction &I : instructions(*J.Fn)) {
-    Op O = getOp(I);
-    if (O == Op::none)
-      continue;
-    VT Key = TypeMap::getVT(getKeyType(I, O));
-    if ((getInfo(O).TwoTypes
-             ? J.B->T.getAction(O, TypeMap::getVT(I.getType()),
-                                TypeMap::getVT(I.getOperand(0)->getType()))
-             : J.B->T.getAction(O, Key)) == Action::Custom)
-      Custom.push_back(&I);
-  }
-  bool Changed = false;
-  for (Instruction *I : Custom)
-    if (Value *New = Options.LowerCustom(*I); New && New != I) {
-      if (!I->getType()->isVoidTy())
-        I->replaceAllUsesWith(New);
-      I->eraseFromParent();
-      Changed = true;
-    }
-  return Changed;
-}
-
 void ModuleLegalizer::removeUnused() {
   // One helper may be the only user of another.
   for (bool Again = true; std::exchange(Again, false);)
@@ -206,8 +183,6 @@ Expected<bool> ModuleLegalizer::run() {
     if (J.Fn->empty() && !J.Body)
       continue;
     Changed |= runJob(*this, J);
-    if (Options.LowerCustom && !Error)
-      Changed |= lowerCustom(J);
   }
   for (Job &J : Jobs)
     if (J.Former) {
@@ -245,6 +220,14 @@ static bool hasFreedSignature(Module &M, const Target &T,
   });
 }
 
+static Expected<bool> legalizeOnce(Module &M, const Target &T,
+                                   const LegalizeOptions &Options) {
+  Expected<bool> Changed = ModuleLegalizer(M, T, Options).run();
+  while (Changed && *Changed && hasFreedSignature(M, T, Options))
+    Changed = ModuleLegalizer(M, T, Options).run();
+  return Changed;
+}
+
 Expected<bool> mvtkit::legalize(Module &M, const Target &T,
                                 const LegalizeOptions &Options) {
   Expected<DataLayout> DL = getEffectiveDataLayout(M, T);
@@ -252,9 +235,20 @@ Expected<bool> mvtkit::legalize(Module &M, const Target &T,
     return DL.takeError();
   DataLayout Before = M.getDataLayout();
   M.setDataLayout(*DL);
-  Expected<bool> Changed = ModuleLegalizer(M, T, Options).run();
-  while (Changed && *Changed && hasFreedSignature(M, T, Options))
-    Changed = ModuleLegalizer(M, T, Options).run();
+  Expected<bool> Changed = legalizeOnce(M, T, Options);
+  OfferedSet Offered;
+  for (unsigned Round = 0;
+       Changed && (Options.LowerCustom || Options.LowerCustomParts); ++Round) {
+    Expected<bool> Built = ModuleLegalizer(M, T, Options)
+                               .offerCustom(Offered, Round == MaxCustomRounds);
+    if (!Built)
+      return Built;
+    if (!*Built)
+      break;
+    if (Error E = legalizeOnce(M, T, Options).takeError())
+      return E;
+    *Changed = true;
+  }
   if (Changed && !*Changed)
     M.setDataLayout(Before);
   return Changed;

@@ -4,9 +4,16 @@
 #define MVTKIT_LIB_LEGALIZE_MODULE_H
 
 #include "Legalize/Runtime/Runtime.h"
+#include "llvm/IR/ValueMap.h"
 #include <deque>
 
 namespace mvtkit::lowering {
+
+struct OfferedConfig : llvm::ValueMapConfig<llvm::Instruction *> {
+  enum { FollowRAUW = false };
+};
+/// The Custom instructions that are not to be offered to a callback again.
+using OfferedSet = llvm::ValueMap<llvm::Instruction *, bool, OfferedConfig>;
 
 class ModuleLegalizer final : public Runtime {
 public:
@@ -14,6 +21,10 @@ public:
                   const LegalizeOptions &Options);
 
   llvm::Expected<bool> run();
+  /// In place of run(), on a legal module: offers its Custom instructions to
+  /// the callbacks, and returns whether they replaced any. With \p IsLast, they
+  /// must not.
+  llvm::Expected<bool> offerCustom(OfferedSet &Offered, bool IsLast);
 
   /// The instruction at hand, for errors.
   const llvm::Instruction *Current = nullptr;
@@ -31,7 +42,9 @@ private:
   llvm::Function *enqueue(Job J) override;
   void chooseVScale();
   void recordVScale();
-  bool lowerCustom(const Job &J);
+  bool offerCustom(llvm::Function &Fn, OfferedSet &Offered, bool IsLast);
+  /// Returns the whole of what LowerCustomParts builds for \p I, or null.
+  llvm::Value *askForParts(llvm::Instruction &I, Builder &B);
   void removeUnused();
 
   const LegalizeOptions &Options;

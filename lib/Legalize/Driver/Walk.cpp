@@ -13,6 +13,7 @@
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -94,7 +95,7 @@ Val Walk::getConstant(Constant *C) {
   if (Literal ||
       (B.Rules.allows(*C) && (B.Rules.allows(C->getType()) ||
                               (S.K == Shape::Memory && !S.Type.isValid()))))
-    return B.constant(C);
+    return Literal || S.K != Shape::Limbs ? B.constant(C) : unglue(S, C);
   if (Val Known = Expressions.lookup(C))
     return Known;
 
@@ -130,10 +131,23 @@ Val Walk::get(Value *V) {
   if (Fused.defers(V))
     return Fused.lower(cast<Instruction>(*V));
   const Shape &S = B.shape(V->getType());
+  if (B.Rules.isPartialInteger(S.Type))
+    return getPartial(V, S);
   // The result of a callbr has no one place where it could be taken apart.
   if (!S.isLeaf() || S.IR != V->getType())
     return unglue(S, V);
   return It->second = withAnalysis(*V, B.leaf(S, V));
+}
+
+Val Walk::getPartial(Value *V, const Shape &S) {
+  // The limbs of an extension are known without moving them out again.
+  auto *Cast = dyn_cast<CastInst>(V);
+  if (isa_and_nonnull<ZExtInst, SExtInst>(Cast) &&
+      B.Rules.allows(Cast->getSrcTy()))
+    return withWhole(
+        resize(get(Cast->getOperand(0)), S, getInfo(getOp(*Cast)).Extension),
+        V);
+  return withWhole(withAnalysis(*V, unglue(S, V)), V);
 }
 
 Val Walk::getAnew(Value *V) {
@@ -175,9 +189,23 @@ static Val weaken(Val V, Facts Other) {
   return Copy;
 }
 
+void Walk::definePartial(Value &Old, Val V) {
+  Value *Whole = glue(V, Old.getType());
+  if (Whole == &Old)
+    return;
+  if (isa<Instruction, Argument>(Whole) && !Whole->hasName())
+    Whole->takeName(&Old);
+  Old.replaceAllUsesWith(Whole);
+  // New glue stands for nothing else, and so keeps what is known of its limbs.
+  if (Whole != V->Glued && !isa<Constant>(Whole))
+    Values[Whole] = withWhole(V, Whole);
+}
+
 void Walk::define(Value &Old, Val V) {
   if (V.isLeaf() && V.value() == &Old)
     return;
+  if (B.Rules.isPartialInteger(V.shape().Type))
+    return definePartial(Old, V);
   if (isa<PHINode, Argument, LoadInst, CallBase>(Old))
     V = withAnalysis(Old, V);
   bool IsLegal = V.isLeaf() && V.shape().IR == Old.getType();
@@ -300,9 +328,61 @@ static Extension chooseExtension(PHINode &Phi, const Shape &S) {
              : Extension::Any;
 }
 
+const Shape *Walk::findAccumulator(PHINode &Phi) {
+  const Shape &S = B.shape(Phi.getType());
+  if (S.K != Shape::Limbs || S.isVector() || S.numLimbs() == 1 ||
+      Phi.getParent()->isEHPad() || any_of(Phi.blocks(), [](BasicBlock *From) {
+        return !isa_and_nonnull<BranchInst, SwitchInst>(From->getTerminator());
+      }))
+    return nullptr;
+  // All that it is given or used for must be sums that leave it where it is.
+  const Shape *Whole = findPartial(Op::add, S);
+  auto Stays = [&](Value *V) {
+    auto *I = dyn_cast<Instruction>(V);
+    return I && is_contained({Op::add, Op::sub, Op::select}, getOp(*I)) &&
+           findPartial(getOp(*I), S) == Whole;
+  };
+  return Whole && any_of(Phi.incoming_values(), Stays) &&
+                 all_of(Phi.users(),
+                        [&](User *U) {
+                          return Stays(U) || isa<PHINode>(U) ||
+                                 cast<Instruction>(U)->getParent() !=
+                                     Phi.getParent();
+                        })
+             ? Whole
+             : nullptr;
+}
+
+void Walk::fillWhole(PHINode &Old, PHINode &New) {
+  Owner.Current = &Old;
+  // Edges from one block must bring one value.
+  SmallDenseMap<Instruction *, Value *> Brought;
+  for (unsigned I = 0; I != Old.getNumIncomingValues(); ++I) {
+    Value *In = Old.getIncomingValue(I);
+    if (&New == &Old && !isa<Constant>(In))
+      continue;
+    Value *&Whole = Brought[Old.getIncomingBlock(I)->getTerminator()];
+    if (!Whole) {
+      // As for other phis, a constant's code may branch, and so goes first.
+      BasicBlock *At =
+          isa<Constant>(In) ? &F.getEntryBlock() : Old.getIncomingBlock(I);
+      B.moveTo(At->getTerminator()->getIterator());
+      B.Location = At->getTerminator()->getDebugLoc();
+      Whole =
+          glue(inPartial(getAnew(In), B.shape(New.getType())), New.getType());
+      B.rejoin();
+    }
+    if (&New == &Old)
+      Old.setIncomingValue(I, Whole);
+    else
+      New.addIncoming(Whole, Old.getIncomingBlock(I));
+  }
+}
+
 void Walk::visitPhis(ArrayRef<Instruction *> Block) {
   SmallVector<Val, 8> Parts;
   SmallVector<PHINode *, 8> Split;
+  SmallVector<std::pair<PHINode *, Val>, 2> Kept;
   for (Instruction *I : Block) {
     auto *Phi = cast<PHINode>(I);
     Owner.Current = Phi;
@@ -310,6 +390,19 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
       return;
     if (Pool.holds(*Phi))
       continue;
+    if (B.Rules.isPartialInteger(typeOf(Phi))) {
+      WholePhis.push_back({Phi, Phi});
+      continue;
+    }
+    if (const Shape *Whole = findAccumulator(*Phi)) {
+      B.moveTo(Phi->getIterator());
+      B.Location = Phi->getDebugLoc();
+      WholePhis.push_back({Phi, B.insert(PHINode::Create(Whole->IR, 2))});
+      B.moveTo(Phi->getParent()->getFirstInsertionPt());
+      Kept.push_back({Phi, resize(unglue(*Whole, WholePhis.back().second),
+                                  B.shape(Phi->getType()))});
+      continue;
+    }
     Val V;
     Extension Kind = Extension::Any;
     if (!B.Rules.allows(Phi->getType())) {
@@ -341,6 +434,10 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
       Parts.push_back(Pool.take(*Phi));
       Split.push_back(Phi);
     }
+  for (auto [Phi, V] : Kept) {
+    Split.push_back(Phi);
+    Parts.push_back(V);
+  }
   Stays = false;
   for (auto [Phi, V] : zip(Split, Parts)) {
     define(*Phi, V);
@@ -429,6 +526,8 @@ void Walk::fillPhis() {
         Phi->setIncomingValue(I, Known[0].value());
     }
   }
+  for (auto [Old, New] : WholePhis)
+    fillWhole(*Old, *New);
   Pool.connect([&](Value *V) { return getAnew(V); });
 }
 
@@ -438,8 +537,15 @@ void Walk::detach(Instruction &Terminator) {
 }
 
 void Walk::finish() {
-  for (Instruction *I : Replaced)
+  // A product may have looked through the extensions of its factors.
+  SmallVector<WeakVH, 0> Factors;
+  for (Instruction *I : Replaced) {
+    if (I->getOpcode() == Instruction::Mul)
+      for (Value *V : I->operands())
+        if (isa<ZExtInst, SExtInst>(V) && B.Rules.allows(V->getType()))
+          Factors.emplace_back(V);
     I->dropAllReferences();
+  }
   for (Instruction *I : Replaced) {
     // Only after an error is anything left that uses it.
     if (!I->use_empty())
@@ -450,6 +556,11 @@ void Walk::finish() {
       I->deleteValue();
   }
   B.endFunction();
+  for (Value *V : Factors)
+    if (V && V->use_empty()) {
+      salvageDebugInfo(*cast<Instruction>(V));
+      cast<Instruction>(V)->eraseFromParent();
+    }
   if (!Owner.failed())
     Pool.finish();
 }
@@ -486,6 +597,7 @@ bool Walk::legalize() {
 
 void Walk::build() {
   B.beginFunction(F);
+  B.InHelper = true;
   B.appendTo(BasicBlock::Create(F.getContext(), "", &F));
   Sig = &Owner.signature((J.Former ? *J.Former : F).getFunctionType(), false);
   SmallVector<Val, 8> Args = Sig->receive(B, Attrs);

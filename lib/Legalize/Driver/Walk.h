@@ -43,6 +43,9 @@ private:
   EdgeConstants writeEdgeConstants();
   /// The leaves of a phi's input, with any code for them before \p Position.
   llvm::ArrayRef<Val> flattenAt(llvm::Instruction &Position, llvm::Value *In);
+  /// The partial register in which \p Phi is best kept, or null.
+  const Shape *findAccumulator(llvm::PHINode &Phi);
+  void fillWhole(llvm::PHINode &Old, llvm::PHINode &New);
   void fillPhis();
   void finish();
 
@@ -51,8 +54,11 @@ private:
   /// Likewise, in a block that may not come after the last such call's.
   Val getAnew(llvm::Value *V);
   Val getConstant(llvm::Constant *C);
+  /// The limbs of a legal value in a partial register.
+  Val getPartial(llvm::Value *V, const Shape &S);
   /// Records that \p V stands for \p Old from now on.
   void define(llvm::Value &Old, Val V);
+  void definePartial(llvm::Value &Old, Val V);
   /// Takes a terminator out of its block; it is erased with the others.
   void detach(llvm::Instruction &Terminator);
 
@@ -67,6 +73,10 @@ private:
   Val lowerAddress(llvm::GetElementPtrInst &GEP);
   Val lowerAlloca(llvm::AllocaInst &Alloca);
   Val lowerShuffle(llvm::ShuffleVectorInst &Shuffle);
+  /// Whether the user of \p Insert takes its lane from it, and not its result.
+  bool isBuiltLater(llvm::InsertElementInst &Insert);
+  /// Lowers the last of a chain of such instructions, or returns null.
+  Val lowerInsertions(llvm::InsertElementInst &Last);
   Val lowerInsertValue(llvm::InsertValueInst &Insert);
   void lowerSwitch(llvm::SwitchInst &Switch);
   /// Returns whether it replaced the branch that uses \p Compare.
@@ -112,6 +122,8 @@ private:
   llvm::DenseMap<llvm::Value *, Facts> Analyzed;
   /// The results that an earlier instruction has computed along with its own.
   llvm::SmallDenseMap<llvm::Instruction *, Val> Byproducts;
+  /// The instructions for which isBuiltLater() held.
+  llvm::SmallPtrSet<llvm::Value *, 4> Unbuilt;
   /// The constant expressions of the instruction at hand.
   llvm::SmallDenseMap<llvm::Constant *, Val> Expressions;
   struct PendingPhi {
@@ -121,6 +133,8 @@ private:
     Extension Kind;
   };
   llvm::SmallVector<PendingPhi, 0> Phis;
+  /// Phis in partial registers, each with the one that it stands for or is.
+  llvm::SmallVector<std::pair<llvm::PHINode *, llvm::PHINode *>, 0> WholePhis;
   llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
   Lifetimes Live;
   Buffers Pool;
@@ -141,9 +155,6 @@ private:
   bool Stays = false;
 };
 
-/// Lowers a constrained intrinsic. \p Args leave out the metadata.
-Val lowerConstrained(Op O, llvm::CallBase &Call, llvm::ArrayRef<Val> Args,
-                     const Shape &Result);
 /// Points the debug records that use \p Old at the parts of \p New.
 void describeParts(llvm::Value &Old, Val New);
 

@@ -7,6 +7,8 @@ using namespace mvtkit::lowering;
 const Catalogue &mvtkit::lowering::allExpansions() {
   static const Catalogue All = [] {
     Catalogue C;
+    addOwnExpansions(C);
+    addIntegerRivals(C);
     addVectorExpansions(C);
     addMoveExpansions(C);
     addFloatExpansions(C);

@@ -9,6 +9,9 @@ namespace mvtkit::lowering {
 
 const Catalogue &allExpansions();
 
+void addOwnExpansions(Catalogue &C);
+/// What is weighed against all that follows.
+void addIntegerRivals(Catalogue &C);
 /// What takes precedence for vectors that are cut, and what moves lanes.
 void addVectorExpansions(Catalogue &C);
 void addMoveExpansions(Catalogue &C);

@@ -12,10 +12,9 @@ using namespace mvtkit::lowering;
 /// A routine's likely cost for each word of its first operand.
 constexpr unsigned StepsPerWord = 48;
 
-bool lowering::asksForRoutine(const Builder &B, Op O, VT Type, VT From) {
-  Action Rule =
-      From.isValid() ? B.T.getAction(O, Type, From) : B.T.getAction(O, Type);
-  return Rule == Action::LibCall || findOwnRoutine(B.T, O, Type, From);
+bool lowering::asksForRoutine(const Builder &B, const OpUse &U) {
+  return B.T.getAction(U) == Action::LibCall ||
+         findOwnRoutine(B.T, U.Operation, U.Type, U.From);
 }
 
 std::optional<Callee> lowering::findRoutine(Builder &B, Need N, Op O, VT Type,

@@ -20,7 +20,7 @@ enum class Need : uint8_t {
 
 /// Whether the table has a LibCall rule or a routine of its own for \p O on
 /// \p Type, or for a conversion to it \p From another.
-bool asksForRoutine(const Builder &B, Op O, VT Type, VT From = {});
+bool asksForRoutine(const Builder &B, const OpUse &U);
 
 /// The routine to call for that, if there is one.
 std::optional<Callee> findRoutine(Builder &B, Need N, Op O, VT Type,

@@ -59,6 +59,9 @@ struct Expansion {
     /// Taken in order, whatever it costs: the table asks for it, or nothing
     /// can be better.
     First,
+    /// Among those, the cheapest of all its rivals is taken. One of them is the
+    /// general way: whatever the other records make of the request.
+    Rival,
     /// The cheapest is taken.
     Priced,
     /// Taken in order, where nothing else will do.
@@ -77,6 +80,7 @@ struct Expansion {
   Code Body = nullptr;
 
   Expansion &first() { return Rank = First, *this; }
+  Expansion &rival() { return Rank = Rival, *this; }
   Expansion &last() { return Rank = Last, *this; }
   Expansion &on(unsigned Mask) { return Forms = Mask, *this; }
   Expansion &scalar() { return ForScalars = true, *this; }

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Select/Selector.h"
+#include "Legalize/Core/Host.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Function.h"
@@ -20,6 +21,16 @@ using namespace mvtkit::lowering;
 constexpr unsigned MaxDepth = 150;
 /// The number of calls among which a helper's size is shared.
 constexpr double CallsPerHelper = 4;
+
+/// What Rival records are compared with.
+static const Expansion GeneralWay = [] {
+  Expansion E;
+  E.Name = "the general way";
+  E.is([](const Request &R) {
+    return R.builder().Owner.expand({R.O, R.Args, R.Result, R.Flags, true});
+  });
+  return E;
+}();
 
 static bool isFloat(const Shape &S) {
   return (S.K == Shape::Aggregate ? S.member(0) : S).Type.isFloatingPoint();
@@ -58,7 +69,9 @@ namespace {
 struct Key : SmallVector<uint64_t, 24> {
   explicit Key(const Shape &Result) {
     const Function &F = Result.B.function();
-    *this << &Result << F.hasOptSize() + F.hasMinSize();
+    *this << &Result
+          << F.hasOptSize() + F.hasMinSize() +
+                 4 * Result.B.InHelper * !Result.B.T.getRewrites().empty();
   }
   template <class T> Key &operator<<(T Item) {
     return push_back(uint64_t(Item)), *this;
@@ -76,9 +89,14 @@ static Key describe(const Request &R, ArrayRef<const Expansion *> Open) {
   for (const Expansion *E : Open)
     K << E;
   for (Val V : R.Args)
-    K << &V.shape() << V.constant().has_value() << divideCeil(V.activeBits(), 8)
-      << divideCeil(V.significantBits(), 8);
-  if (any_of(Open, [](const Expansion *E) { return E->ForConstants; })) {
+    K << &V.shape()
+      << (V.constant() ? 1
+          : V->Glued   ? 2
+                       : 0)
+      << divideCeil(V.activeBits(), 8) << divideCeil(V.significantBits(), 8);
+  if (any_of(Open, [](const Expansion *E) {
+        return E->ForConstants || E == &GeneralWay;
+      })) {
     APInt C = R.constant();
     append_range(K, ArrayRef(C.getRawData(), C.getNumWords()));
   }
@@ -130,8 +148,15 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
       getInfo(R.O).Opcode && any_of(Records[R.O], [&](const Expansion *Other) {
         return Other->Rank == Expansion::First && Other->applies(R, ItsForm);
       });
-  for (const Expansion *Rival : Records[R.O]) {
-    if (Rival != &E && (HasShortcut || !Rival->applies(R, ItsForm)))
+  bool AmongRivals = E.Rank == Expansion::Rival || &E == &GeneralWay;
+  Candidates Others(Records[R.O]);
+  if (AmongRivals)
+    Others.push_back(&GeneralWay);
+  for (const Expansion *Rival : Others) {
+    if (Rival != &E && Rival != &GeneralWay &&
+        ((AmongRivals ? Rival->Rank != Expansion::Rival
+                      : HasShortcut || Rival->Rank == Expansion::Rival) ||
+         !Rival->applies(R, ItsForm)))
       continue;
     Trial T = tryOut(*Rival, R, Trial::MaxLength);
     if (T.Outcome == Trial::Failed && Rival == &E)
@@ -156,15 +181,43 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
   return E.perform(R);
 }
 
+Val Selector::chooseRival(const Request &R, unsigned ItsForm) {
+  Candidates Open{&GeneralWay};
+  for (const Expansion *E : Records[R.O])
+    if (E->Rank == Expansion::Rival && E->applies(R, ItsForm))
+      Open.push_back(E);
+  rank(Open, R);
+  return perform(*Open[0], R, ItsForm);
+}
+
+/// Emits the instruction for \p R, or returns null. Where the table lacks it
+/// only for that constant, the constant is hidden.
+static Val emitAnyhow(const Request &R) {
+  Builder &B = R.builder();
+  if (!R.type().isLeaf())
+    return {};
+  if (B.isNative(R.O, R.Args, R.Result))
+    return B.emit(R.O, R.Args, R.Result);
+  if (!B.T.dependsOnConstant(R.O) || !R.Args.back()->Splat ||
+      !R.Args.back().bits() || getInfo(R.O).isPattern() ||
+      is_contained(getInfo(R.O).operands(), OperandRole::Flag) ||
+      !B.can(R.O, R.type()))
+    return {};
+  SmallVector<Val, 3> Args(R.Args);
+  Args.back() = B.hide(Args.back());
+  return B.has(R.O, R.type()) ? B.emit(R.O, Args, R.Result)
+                              : B.op(R.O, Args, R.Result);
+}
+
 Val Selector::expand(const Request &R) {
   Builder &B = R.builder();
   // An expansion that comes back to an instruction ends there.
   auto IsSame = [&](const Request *Outer) {
     return Outer->O == R.O && Outer->type() == R.type();
   };
-  if (any_of(Underway, IsSame) && R.type().isLeaf() &&
-      B.isNative(R.O, R.Args, R.Result))
-    return B.emit(R.O, R.Args, R.Result);
+  if (!R.IsGeneral && any_of(Underway, IsSame))
+    if (Val V = emitAnyhow(R))
+      return V;
   if (Underway.size() == MaxDepth)
     return B.fail(R.Result, "the table's rules leave no way to compute '" +
                                 getInfo(R.O).Name +
@@ -179,14 +232,17 @@ Val Selector::expand(const Request &R) {
                                   : B.FMF);
   ArrayRef<const Expansion *> All = Records[R.O];
   for (const Expansion *E : All)
-    if (E->Rank == Expansion::First && E->applies(R, ItsForm))
-      if (Val V = perform(*E, R, ItsForm))
+    if ((E->Rank == Expansion::First ||
+         (E->Rank == Expansion::Rival && !R.IsGeneral)) &&
+        E->applies(R, ItsForm))
+      if (Val V = E->Rank == Expansion::First ? perform(*E, R, ItsForm)
+                                              : chooseRival(R, ItsForm))
         return V;
 
   Candidates Open;
   unsigned NumPriced = 0;
   for (const Expansion *E : All)
-    if (E->Rank != Expansion::First && E->applies(R, ItsForm))
+    if (E->Rank >= Expansion::Priced && E->applies(R, ItsForm))
       Open.insert(E->Rank == Expansion::Priced ? Open.begin() + NumPriced++
                                                : Open.end(),
                   E);
@@ -196,6 +252,8 @@ Val Selector::expand(const Request &R) {
   for (const Expansion *E : Open)
     if (Val V = perform(*E, R, ItsForm))
       return V;
+  if (Val V = emitAnyhow(R))
+    return V;
   return B.fail(R.Result, "'" + getInfo(R.O).Name + "' cannot be built on " +
                               R.type().Type.getName() +
                               " from what the table has; make it legal");
@@ -206,6 +264,7 @@ Val Selector::callHelper(const Twine &Name, ArrayRef<Val> Args,
   SmallString<64> Id(Key(Result).str());
   Name.toVector(Id);
   if (!HelperPrices.contains(Id)) {
+    SaveAndRestore Inside(Result.B.InHelper, true);
     Trial T(Result.B, {}, [&](ArrayRef<Val>) {
       return Body(SmallVector<Val, 3>(
           map_range(Args, [](Val V) { return Trial::unknown(V.shape()); })));

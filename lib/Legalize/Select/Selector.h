@@ -24,6 +24,8 @@ public:
 
 private:
   using Candidates = llvm::SmallVector<const Expansion *, 4>;
+  /// Builds \p R by the best of its Rival records, or returns null.
+  Val chooseRival(const Request &R, unsigned ItsForm);
   /// Puts \p Open in the order in which they are to be tried.
   void rank(Candidates &Open, const Request &R);
   Val perform(const Expansion &E, const Request &R, unsigned ItsForm);

@@ -2,6 +2,7 @@
 
 #include "Legalize/Select/Trial.h"
 #include "mvtkit/Target/IROperation.h"
+#include "mvtkit/Target/Patterns.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -13,6 +14,9 @@ using namespace mvtkit::lowering;
 
 /// A call and a return, and the registers that are saved around them.
 constexpr Cost CallOverhead{4, 1};
+/// A limb that moves to or from a partial register, which is often a pair of
+/// the others.
+constexpr Cost Move{0.5, 0.5};
 
 static Cost priceOf(const Instruction &I, Builder &B) {
   Op O = getOp(I);
@@ -32,25 +36,22 @@ static Cost priceOf(const Instruction &I, Builder &B) {
   default:
     break;
   }
-  VT Type = TypeMap::getVT(getKeyType(I, O));
-  if (O == Op::mul && !B.T.isRegisterType(Type)) {
-    // Between its glue, this is the product of two halves.
-    Type = typeOf(&I).changeElementType(
-        VT::getIntegerVT(Type.getScalarSizeInBits() / 2));
-    O = B.Rules.allows(Op::umul_lohi, Type) ? Op::umul_lohi : Op::smul_lohi;
-  } else if (!B.Rules.allows(getKeyType(I, O)) ||
-             (O == Op::trunc &&
-              (!Type.isVector() ||
-               !B.Rules.allows(I.getOperand(0)->getType()))) ||
-             (O == Op::bitcast && Type.isVector())) {
+  OpUse Use = getUse(I, O);
+  if (B.Rules.isPartialInteger(Use.Type) ||
+      B.Rules.isPartialInteger(Use.From)) {
+    if (B.Rules.movesLimbs(I))
+      return isa<CastInst>(I) ? Move : Cost{};
+  } else if (!B.Rules.allows(getKeyType(I, O))
+                 ? !B.Rules.keepsWhole(I)
+                 : (O == Op::trunc &&
+                    (!Use.Type.isVector() ||
+                     !B.Rules.allows(I.getOperand(0)->getType()))) ||
+                       (O == Op::bitcast && Use.Type.isVector())) {
     return {};
   }
   // A lane takes a step more to cross to or from the scalar registers.
   double Crossing = O == Op::extractelement || O == Op::insertelement;
-  return {Crossing + (getInfo(O).TwoTypes
-                          ? B.T.getCost(O, Type, typeOf(I.getOperand(0)))
-                          : B.T.getCost(O, Type)),
-          1};
+  return {Crossing + B.T.getCost(Use), 1};
 }
 
 /// A trial may note things on the handles, which must not outlast it.
@@ -59,7 +60,9 @@ static Val copyHandles(Val V) {
   if (V->V)
     return B.copy(V);
   SmallVector<Val, 8> Members(map_range(V.members(), copyHandles));
-  return withUsedLanes(B.compose(V.shape(), Members), usedLanes(V));
+  Val Copy = B.compose(V.shape(), Members);
+  Copy->Glued = V->Glued;
+  return withUsedLanes(Copy, usedLanes(V));
 }
 
 Trial::Trial(Builder &B, ArrayRef<Val> Args, Code Build, size_t Limit) {
@@ -90,13 +93,19 @@ Trial::Trial(Builder &B, ArrayRef<Val> Args, Code Build, size_t Limit) {
   // Users come after their operands, so dead code is seen to be on the way.
   Price = Tally.Calls;
   auto Blocks = make_range(Start->getIterator(), B.F->end());
+  PatternCounter Patterns(B.T);
   for (BasicBlock &BB : reverse(Blocks))
     for (Instruction &I : reverse(BB))
       if (I.use_empty() && !Results.contains(&I) && !I.isTerminator() &&
-          !I.mayHaveSideEffects())
+          !I.mayHaveSideEffects()) {
         I.dropAllReferences();
-      else if (Outcome == Priced)
-        Price.add(priceOf(I, B), Tally.Frequencies.lookup(&BB));
+      } else if (Outcome == Priced) {
+        std::optional<OpUse> Pattern;
+        if (Patterns.counts(I, Pattern))
+          Price.add(Pattern ? Cost{double(B.T.getCost(*Pattern)), 1}
+                            : priceOf(I, B),
+                    Tally.Frequencies.lookup(&BB));
+      }
 
   for (BasicBlock &BB : Blocks)
     BB.dropAllReferences();

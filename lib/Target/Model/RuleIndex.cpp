@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mvtkit/Target/Target.h"
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/DenseMap.h"
 
 using namespace llvm;
@@ -13,8 +14,10 @@ using namespace mvtkit;
 
 /// The rules in force for one operation. A later rule has a higher address.
 struct Target::RuleIndex {
-  /// The last rule without `from` that names a type.
+  /// The last rule without `from` or `constant` that names a type.
   DenseMap<VT, const Rule *> Last;
+  /// The rules with `constant` that come after that, the last one first.
+  DenseMap<VT, SmallVector<const Rule *, 1>> ByConstant;
   /// The rules with `from` that name a type on either side, the last one first.
   DenseMap<VT, SmallVector<const Rule *, 1>> AsResult, AsSource;
 };
@@ -48,10 +51,12 @@ const Target::RuleIndex &Target::getRuleIndex(Op O) const {
          ++I) {
       const Rule &R = Source->Rules[RulesByOp[I]];
       for (VT Type : R.Types)
-        if (R.From.empty())
-          Index.Last.try_emplace(Type, &R);
-        else
+        if (!R.From.empty())
           Index.AsResult[Type].push_back(&R);
+        else if (R.Constants.empty())
+          Index.Last.try_emplace(Type, &R);
+        else if (!Index.Last.contains(Type))
+          Index.ByConstant[Type].push_back(&R);
       for (VT Type : R.From)
         Index.AsSource[Type].push_back(&R);
     }
@@ -77,6 +82,47 @@ const Rule *Target::findRule(Op O, VT To, VT From) const {
     if (binary_search(Many, R, Later))
       return std::min(R, Plain, Later);
   return Plain;
+}
+
+/// Whether \p Number is \p Value, read as signed or as unsigned.
+static bool isValue(int64_t Number, const APInt &Value) {
+  return Number < 0 ? Value.trySExtValue() == Number
+                    : Value.tryZExtValue() == uint64_t(Number);
+}
+
+const Rule *Target::findRule(const OpUse &U) const {
+  if (U.From.isValid())
+    return findRule(U.Operation, U.Type, U.From);
+  const RuleIndex &Index = getRuleIndex(U.Operation);
+  if (auto It = Index.ByConstant.find(U.Type);
+      U.Constant && It != Index.ByConstant.end())
+    for (const Rule *R : It->second)
+      if (any_of(R->Constants,
+                 [&](int64_t Number) { return isValue(Number, *U.Constant); }))
+        return R;
+  return Index.Last.lookup(U.Type);
+}
+
+const Formula *Target::findFormula(const OpUse &U) const {
+  for (const Formula &F : reverse(Formulas))
+    if (F.Operation == U.Operation && F.Type == U.Type && F.From == U.From &&
+        (!F.Constant || (U.Constant && isValue(*F.Constant, *U.Constant))))
+      return &F;
+  return nullptr;
+}
+
+SmallVector<int64_t> Target::getConstants(Op O, VT Type) const {
+  SmallVector<int64_t> Named;
+  if (!dependsOnConstant(O))
+    return Named;
+  for (const Rule *R : getRuleIndex(O).ByConstant.lookup(Type))
+    append_range(Named, R->Constants);
+  for (const Formula &F : Formulas)
+    if (F.Operation == O && F.Type == Type && F.Constant)
+      Named.push_back(*F.Constant);
+  sort(Named);
+  Named.erase(llvm::unique(Named), Named.end());
+  return Named;
 }
 
 const Preference *Target::findPreference(VT Type) const {

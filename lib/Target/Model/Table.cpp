@@ -98,3 +98,14 @@ SmallVector<StringRef> Table::getFeatureNames(FeatureSet Set) const {
       Names.push_back(F.Name);
   return Names;
 }
+
+bool Table::isBeyondRegisters(const Rule &R) const {
+  auto HoldsNone = [&](ArrayRef<VT> Types) {
+    return !Types.empty() && none_of(Types, [&](VT Type) {
+      return any_of(Registers, [&](const RegisterFile &File) {
+        return is_contained(File.Types, Type);
+      });
+    });
+  };
+  return R.Act <= Action::Custom && (HoldsNone(R.Types) || HoldsNone(R.From));
+}

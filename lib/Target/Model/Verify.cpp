@@ -1,18 +1,19 @@
-//===- Verify.cpp - Finds the mistakes in a table -------------------------===//
+//===- Verify.cpp - Finds the mistakes in a table's entries ---------------===//
 //
-// Each message says what is wrong and what to write instead. A table that
-// passes can be legalized for: every expansion ends in the base operations.
+// Each message says what is wrong and what to write instead. What a table must
+// have under each set of features is in Complete.cpp.
 //
 //===----------------------------------------------------------------------===//
 
-#include "mvtkit/Target/Target.h"
+#include "Mistakes.h"
+#include "mvtkit/Target/Formula.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/CallingConv.h"
 #include "llvm/IR/DataLayout.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
@@ -22,26 +23,7 @@ namespace {
 
 constexpr unsigned MaxRegisterTypes = 2048;
 constexpr unsigned MaxRegisterBits = 1 << 16;
-constexpr unsigned MaxErrors = 20;
 constexpr unsigned MaxInlineStores = 1024;
-
-/// Gathers the errors of one table.
-class Mistakes {
-public:
-  template <class... Arguments>
-  void add(const SourceLocation &Where, const char *Format,
-           Arguments &&...Values) {
-    if (Count++ < MaxErrors)
-      Errors = joinErrors(std::move(Errors),
-                          make_error<TableError>(
-                              Where, formatv(false, Format, Values...).str()));
-  }
-  Error take() { return std::move(Errors); }
-
-private:
-  Error Errors = Error::success();
-  unsigned Count = 0;
-};
 
 /// A name can stand in a feature list, a pass parameter and a file name.
 bool isPlainName(StringRef Name) {
@@ -51,7 +33,19 @@ bool isPlainName(StringRef Name) {
          });
 }
 
-bool isWideInteger(VT Type) { return Type.isScalarInteger() && Type != VT::i1; }
+bool isMask(VT Type) {
+  return Type.isVector() && Type.getScalarType() == VT::i1;
+}
+
+/// Whether a rule for \p O can go by the value of its last operand.
+bool takesConstant(Op O) {
+  const OpInfo &Info = getInfo(O);
+  if (Info.isPattern())
+    return O == Op::rotl || O == Op::rotr;
+  return (Info.Kind == OpKind::Integer && Info.operands().size() > 1) ||
+         (Info.Kind == OpKind::Compare && Info.Opcode == Instruction::ICmp) ||
+         O == Op::extractelement || O == Op::insertelement;
+}
 
 std::string listNames(ArrayRef<VT> Types) {
   std::string Names = join(
@@ -71,6 +65,13 @@ public:
     if (!Held.empty())
       for (const Rule &R : T.Rules)
         checkRule(R);
+    for (const RewriteRule &R : T.Rewrites) {
+      checkCondition(R.If, R.Location);
+      if (Error E = Formula::compile(R).takeError())
+        Found.add(R.Location, "{0}", toString(std::move(E)));
+    }
+    for (const SpaceWidths &Space : T.AddressSpaces)
+      checkAddressSpace(Space);
     checkPlatform();
     for (const NamedRoutine &R : T.Routines)
       checkRoutine(R);
@@ -117,12 +118,34 @@ private:
         Found.add(T.Location,
                   "AccessWidths has {0}; a width is from 1 to {1} bits", Bits,
                   MaxRegisterBits);
-    for (unsigned Bits : T.AtomicWidths.value_or(ArrayRef<unsigned>()))
+    checkAtomicWidths(T.AtomicWidths, "AtomicWidths", T.Location);
+  }
+
+  void checkAtomicWidths(std::optional<ArrayRef<unsigned>> Widths,
+                         StringRef Field, const SourceLocation &Where) {
+    for (unsigned Bits : Widths.value_or(ArrayRef<unsigned>()))
       if (Bits < 8 || !isPowerOf2_32(Bits))
-        Found.add(T.Location,
-                  "AtomicWidths has {0}; an atomic access is 8, 16, 32, 64 or "
-                  "more bits, in powers of two",
-                  Bits);
+        Found.add(Where,
+                  "{0} has {1}; an atomic access is 8, 16, 32, 64 or more "
+                  "bits, in powers of two",
+                  Field, Bits);
+  }
+
+  void checkAddressSpace(const SpaceWidths &Space) {
+    checkCondition(Space.If, Space.Location);
+    if (!isUInt<24>(Space.Number))
+      Found.add(Space.Location, "{0} is no address space; they have 24 bits",
+                Space.Number);
+    for (auto [Field, Widths] : {std::pair("'loads'", Space.Loads),
+                                 std::pair("'stores'", Space.Stores),
+                                 std::pair("'atomics'", Space.Atomics)})
+      for (unsigned Bits : Widths.value_or(ArrayRef<unsigned>()))
+        if (!Bits || Bits % 8 || Bits > MaxRegisterBits)
+          return Found.add(
+              Space.Location,
+              "{0} has {1}; give whole bytes, in bits from 8 to {2}", Field,
+              Bits, MaxRegisterBits);
+    checkAtomicWidths(Space.Atomics, "'atomics'", Space.Location);
   }
 
   void checkPlatform() {
@@ -230,6 +253,12 @@ private:
         Found.add(File.Location,
                   "register file '{0}' holds no types; list some, as in [i32]",
                   File.Name);
+      for (Op O : File.Only)
+        if (getInfo(O).TwoTypes && getInfo(O).isPattern())
+          Found.add(File.Location,
+                    "'{0}' needs the type of its operands; take it out of "
+                    "'only', and give it a rule with 'from'",
+                    getInfo(O).Name);
       for (VT Type : File.Types) {
         if (!Type.isValid() || Type.isOpaque())
           Found.add(File.Location,
@@ -253,14 +282,90 @@ private:
     return any_of(Types, [&](VT Type) { return Held.contains(Type); });
   }
 
+  /// Masks are legal in no register file, and may be cast to any integer.
+  static bool mayGoBeyondRegisters(const Rule &R) {
+    if (R.Act != Action::Legal)
+      return R.Act == Action::LibCall || R.Act == Action::Custom;
+    return all_of(R.Types, isMask) ||
+           (!R.From.empty() && all_of(R.From, isMask));
+  }
+
+  void checkConstants(const Rule &R, Op O) {
+    const OpInfo &Info = getInfo(O);
+    if (!takesConstant(O))
+      return Found.add(R.Location,
+                       "'{0}' has no last operand that 'constant' can name; "
+                       "give it a rule of its own",
+                       Info.Name);
+    for (int64_t Number : R.Constants) {
+      auto Fits = [&](VT Type) {
+        unsigned Bits = Type.getScalarSizeInBits();
+        if (Info.Kind == OpKind::Vector)
+          return Number >= 0;
+        switch (Info.Kind == OpKind::Compare ? OperandRole::Value
+                                             : Info.operands().back()) {
+        case OperandRole::Flag:
+          return isUInt<1>(Number);
+        case OperandRole::Amount:
+          return uint64_t(Number) < Bits;
+        case OperandRole::Scale:
+          return uint64_t(Number) < Bits + (Info.Extension == Extension::Zero);
+        default:
+          return !Bits || isIntN(Bits, Number) || isUIntN(Bits, Number);
+        }
+      };
+      if (none_of(R.Types, Fits))
+        return Found.add(R.Location,
+                         "the last operand of '{0}' on {1} cannot be {2}; "
+                         "remove it from 'constant'",
+                         Info.Name, listNames(R.Types), Number);
+    }
+  }
+
+  void checkWhole(const Rule &R, Op O) {
+    const OpInfo &Info = getInfo(O);
+    bool CastsMask =
+        all_of(R.Types, isMask) || (!R.From.empty() && all_of(R.From, isMask));
+    if (Info.Kind == OpKind::Atomic)
+      Found.add(R.Location,
+                "'{0}' stays whole on any type whose width is in AtomicWidths; "
+                "remove it from this rule",
+                Info.Name);
+    else if (Info.Structural || Info.isPattern() ||
+             (O == Op::bitcast && !CastsMask) ||
+             is_contained({Op::zext, Op::sext, Op::trunc, Op::extractelement,
+                           Op::insertelement, Op::shufflevector},
+                          O))
+      Found.add(R.Location,
+                "'{0}' can be {1} only on a register type, since on others it "
+                "is no one instruction; remove it from this rule",
+                Info.Name, getName(R.Act));
+  }
+
+  void checkWidening(const Rule &R, Op O) {
+    if (none_of(R.From, [&](VT From) {
+          return any_of(R.Types, [&](VT To) {
+            return To.isInteger() && From.isInteger() &&
+                   To.changeElementType(From.getScalarType()) == From &&
+                   From.getScalarSizeInBits() < To.getScalarSizeInBits();
+          });
+        }))
+      Found.add(R.Location,
+                "'{0}' needs the narrower type of its operands, as in "
+                "Legal<[{0}], [i32], from = [i16]>",
+                getInfo(O).Name);
+  }
+
   void checkRule(const Rule &R) {
     checkCondition(R.If, R.Location);
     if (R.Ops.empty() || R.Types.empty())
       return Found.add(R.Location,
                        "this rule names no {0}; list some, or remove it",
                        R.Ops.empty() ? "operations" : "types");
+    bool IsBeyond =
+        !holdsAny(R.Types) || (!R.From.empty() && !holdsAny(R.From));
     for (ArrayRef<VT> Types : {R.Types, R.From})
-      if (R.Act != Action::LibCall && !Types.empty() && !holdsAny(Types))
+      if (!mayGoBeyondRegisters(R) && !Types.empty() && !holdsAny(Types))
         return Found.add(
             R.Location,
             "this rule has no effect: no register holds {0}; name a register "
@@ -274,6 +379,12 @@ private:
                   "nothing can stand in for '{0}', so it can only be Legal or "
                   "Custom; remove it from this rule",
                   Info.Name);
+      if (IsBeyond && R.Act <= Action::Custom)
+        checkWhole(R, O);
+      if (!R.Constants.empty())
+        checkConstants(R, O);
+      if (Info.TwoTypes && Info.isPattern() && R.Act <= Action::Custom)
+        checkWidening(R, O);
       if (!R.From.empty() && !Info.TwoTypes)
         Found.add(R.Location,
                   "'{0}' is not a conversion, so it has no 'from' type; give "
@@ -336,153 +447,6 @@ private:
   SmallVector<VT> HeldInOrder;
 };
 
-/// Each integer register type needs one operation of each of these groups: an
-/// operation or its stand-in, and some compare that orders.
-ArrayRef<SmallVector<Op>> getBaseGroups() {
-  static const auto Groups = [] {
-    SmallVector<SmallVector<Op>> All;
-    for (Op O : allOps())
-      if (Op Other = getInfo(O).StandIn;
-          Other != Op::none && (O < Other || getInfo(Other).StandIn != O))
-        All.push_back({std::min(O, Other), std::max(O, Other)});
-    All.emplace_back(make_filter_range(getVariants(Op::icmp), [](Op O) {
-      return O != Op::icmp_eq && O != Op::icmp_ne;
-    }));
-    return All;
-  }();
-  return Groups;
-}
-
-bool isNative(Action A) { return A == Action::Legal || A == Action::Custom; }
-
-bool hasOperation(const Target &T, Op O, VT Type) {
-  while (T.getAction(O, Type) == Action::Promote)
-    Type = T.getPromotedType(O, Type);
-  return isNative(T.getAction(O, Type));
-}
-
-/// Whether verifyResolved() can be swayed by \p R.
-bool bearsOnValidity(const Rule &R) {
-  if (R.Act == Action::Promote)
-    return true;
-  return any_of(R.Types, isWideInteger) && any_of(R.Ops, [](Op O) {
-           return is_contained(
-                      {Op::icmp, Op::zext, Op::trunc, Op::load, Op::store},
-                      O) ||
-                  any_of(getBaseGroups(),
-                         [&](ArrayRef<Op> G) { return is_contained(G, O); });
-         });
-}
-
 } // namespace
 
-Error Target::verifyResolved() const {
-  Mistakes Found;
-  std::string Under;
-  if (!Source->Features.empty())
-    Under = Features ? " with features +" +
-                           join(Source->getFeatureNames(Features), ",+")
-                     : " with all features off";
-
-  SmallVector<VT> Integers(make_filter_range(RegisterTypes, isWideInteger));
-  if (Integers.empty())
-    Found.add(Source->Location,
-              "'{0}' has no scalar integer register{1}; add one, as in "
-              "RegisterFile<\"GPR\", [i32]>",
-              getName(), Under);
-
-  for (Op O : {Op::load, Op::store})
-    if (!Integers.empty() && none_of(Integers, [&](VT Type) {
-          return hasOperation(*this, O, Type);
-        }))
-      Found.add(findRule(O, Integers[0])->Location,
-                "missing base operation: no integer register has '{0}'{1}; "
-                "make it Legal or Custom on one",
-                getInfo(O).Name, Under);
-
-  for (const Rule &R : Source->Rules)
-    if (R.Act == Action::Promote && R.If.holds(Features) &&
-        !isRegisterType(R.PromoteTo))
-      for (VT Type : R.Types)
-        if (isRegisterType(Type) &&
-            any_of(R.Ops, [&](Op O) { return findRule(O, Type) == &R; }))
-          Found.add(R.Location,
-                    "cannot promote {0} to {1}, which no register holds{2}; "
-                    "give the rule the register file's 'when'",
-                    Type, R.PromoteTo, Under);
-
-  for (VT Type : Integers) {
-    for (ArrayRef<Op> Group : getBaseGroups()) {
-      if (any_of(Group, [&](Op O) { return hasOperation(*this, O, Type); }))
-        continue;
-      const Rule *Last = nullptr;
-      for (Op O : Group)
-        Last = std::max(Last, findRule(O, Type), std::less<>());
-      Found.add(Last->Location,
-                "missing base operation: {0} has {1}{2}, whose expansions "
-                "would form a cycle; make one of them Legal or Custom",
-                Type,
-                Group.size() > 2
-                    ? "no ordered icmp, such as icmp_ult"
-                    : formatv("neither '{0}' nor '{1}'", getInfo(Group[0]).Name,
-                              getInfo(Group[1]).Name)
-                          .str(),
-                Under);
-      break;
-    }
-    auto CheckCast = [&](Op O, VT To, VT From) {
-      if (!isNative(getAction(O, To, From)))
-        Found.add(findRule(O, To, From)->Location,
-                  "missing base operation: nothing can stand in for '{0}' "
-                  "from {1} to {2}{3}; make it Legal or Custom",
-                  getInfo(O).Name, From, To, Under);
-    };
-    for (VT Wider : Integers)
-      if (Type.bitsLT(Wider)) {
-        CheckCast(Op::zext, Wider, Type);
-        CheckCast(Op::trunc, Type, Wider);
-      }
-  }
-  return Found.take();
-}
-
-Error Table::verify() const {
-  if (Features.size() > MaxFeatures)
-    return make_error<TableError>(
-        Location, formatv("there are {0} features; the limit is {1}",
-                          Features.size(), MaxFeatures));
-  if (Error E = TableChecker(*this).run())
-    return E;
-
-  // Only the features that can make a difference are varied.
-  FeatureSet Varied = 0;
-  DenseSet<VT> Promoted;
-  for (const Rule &R : Rules)
-    if (bearsOnValidity(R)) {
-      Varied |= R.If.When | R.If.Unless;
-      if (R.Act == Action::Promote) {
-        Promoted.insert_range(R.Types);
-        Promoted.insert(R.PromoteTo);
-      }
-    }
-  for (const RegisterFile &File : Registers)
-    if (any_of(File.Types, [&](VT Type) {
-          return isWideInteger(Type) || Promoted.contains(Type);
-        }))
-      Varied |= File.If.When | File.If.Unless;
-
-  SmallVector<FeatureSet> Sets = {DefaultFeatures, 0};
-  if (unsigned(popcount(Varied)) <= Target::ExhaustiveFeatures) {
-    for (FeatureSet Set = 0; Set != Varied;)
-      Sets.push_back(Set = (Set - Varied) & Varied);
-  } else {
-    // Target::create() checks the set that is asked for.
-    for (unsigned I = 0; I != Features.size(); ++I)
-      Sets.append({FeatureSet(1) << I, Varied & ~(FeatureSet(1) << I)});
-    Sets.push_back(Varied);
-  }
-  for (FeatureSet Set : Sets)
-    if (Error E = Target({std::shared_ptr<void>(), this}, Set).verifyResolved())
-      return E;
-  return Error::success();
-}
+Error mvtkit::checkEntries(const Table &T) { return TableChecker(T).run(); }

@@ -134,7 +134,7 @@ Val Environment::inOneStep(Op O, ArrayRef<Val> Args,
 Val Environment::fromInteger(Op O, Val N, const Shape &Result) const {
   // A wider integer has the same value.
   Extension Kind = getInfo(getOrdinary(O)).Extension;
-  for (VT Type : B.T.getRegisterTypes())
+  for (VT Type : B.T.getWorkingTypes())
     if (Type.isScalarInteger() && Type.getScalarSizeInBits() > N.bits())
       for (Op Step : {Op::constrained_sitofp, O})
         if (Val X = inOneStep(Step, resize(N, B.shape(Type), Kind), Result))
@@ -204,7 +204,7 @@ Val Environment::through(Op O, Val X, const Shape &Wide, const Shape &Result,
 Val Environment::toInteger(Op O, Val X, const Shape &Result) const {
   // Intrinsics come first, since a backend may widen an ordinary conversion.
   for (auto Way : {&Environment::keep, &Environment::inOneStep})
-    for (VT Type : B.T.getRegisterTypes()) {
+    for (VT Type : B.T.getWorkingTypes()) {
       if (!Type.isScalarInteger() || Type.getScalarSizeInBits() < Result.Bits)
         continue;
       const Shape &Wide = B.shape(Type);
@@ -278,7 +278,7 @@ Val Environment::lower(Op O, ArrayRef<Val> Args, const Shape &Result) const {
       getRule(O, Result.isVector() ? Result.element() : Result,
               Source.isVector() ? Source.element() : Source) == Action::LibCall;
   if (asksForDefault() || (cannotDiffer() && !Asked)) {
-    bool IsSoft = none_of(B.T.getRegisterTypes(),
+    bool IsSoft = none_of(B.T.getWorkingTypes(),
                           [](VT Type) { return Type.isFloatingPoint(); });
     return IsSoft || !B.Owner.On.HasFloatEnvironment
                ? B.op(getOrdinary(O), Args, Result)

@@ -15,7 +15,7 @@ using namespace mvtkit::lowering;
 static unsigned findPieceLanes(Op O, const Shape &To, const Shape &From) {
   Builder &B = To.B;
   unsigned Best = 0;
-  for (VT Source : B.T.getRegisterTypes()) {
+  for (VT Source : B.T.getWorkingTypes()) {
     if (!Source.isVector() || Source.isScalableVector() != From.isScalable() ||
         !hasElement(From, Source.getScalarType()))
       continue;
@@ -231,7 +231,7 @@ static StandIn findStandIn(Op O, const Shape &Float, unsigned Bits) {
   auto Cost = [](const StandIn &S) {
     return std::pair(S.LacksTopBit, S.Integer->Bits);
   };
-  for (VT Register : Float.B.T.getRegisterTypes()) {
+  for (VT Register : Float.B.T.getWorkingTypes()) {
     unsigned Width = Register.getScalarSizeInBits();
     if (!Register.isInteger() || Register.isVector() != Float.isVector() ||
         Width < std::max(Bits, 2u))

@@ -93,6 +93,7 @@ Val lowerLdexp(const Request &R);
 Val lowerFrexp(const Request &R);
 Val lowerFloatConversion(const Request &R);
 void addAnchors(Catalogue &C);
+void addIterations(Catalogue &C);
 /// Anything that involves ppc_fp128. Returns null for what other families build
 /// from simpler operations.
 Val lowerDoubleDouble(const Request &R);

@@ -221,10 +221,7 @@ static Val lowerTranscendental(const Request &R) {
 }
 
 static bool isRuledToCall(const Request &R) {
-  return getInfo(R.O).TwoTypes
-             ? asksForRoutine(R.builder(), R.O, R.Result.Type,
-                              R[0].shape().Type)
-             : asksForRoutine(R.builder(), R.O, R.type().Type);
+  return asksForRoutine(R.builder(), R.question());
 }
 
 /// Follows a LibCall rule, if the routine can be called.
@@ -338,6 +335,7 @@ void lowering::addFloatExpansions(Catalogue &C) {
   Add("other conversions", FromInteger).is(lowerFloatConversion);
   Add("other conversions", FromFloat).pinsAll().is(lowerFloatConversion);
   addAnchors(C);
+  addIterations(C);
   Add("library function", OpList::where(isTranscendental))
       .pinsAll()
       .is(lowerTranscendental);

@@ -18,46 +18,10 @@ static bool hasOrBuilds(const Request &R, Op Step) {
   return R.can(Step) || R.can(getInfo(Step).StandIn);
 }
 
-static Val doubleRepeatedly(Val A, unsigned Amount) {
-  for (; Amount; --Amount)
-    A = A + A;
-  return A;
-}
-
-static unsigned amountOf(const Request &R) {
-  return R.constant().getLimitedValue(R.Result.Bits - 1);
-}
-
-static Val doubleInHelper(const Request &R) {
-  unsigned N = amountOf(R);
-  return R.builder().callHelper(
-      "shl." + R.Result.Type.getName() + ".by." + Twine(N), R[0], R.Result,
-      [N](ArrayRef<Val> X) { return doubleRepeatedly(X[0], N); });
-}
-
-static Val shiftInStages(const Request &R) {
-  Val A = R[0];
-  for (unsigned Step = 1; Step < A.bits(); Step *= 2) {
-    Val Taken = ne(R[1] & int64_t(Step), 0);
-    A = select(Taken, A << Step, A);
-  }
-  return A;
-}
+bool lowering::canAdd(const Request &R) { return hasOrBuilds(R, Op::add); }
 
 static APInt signBit(const Request &R) {
   return APInt::getSignMask(R.type().Bits);
-}
-
-/// Adding the sign bit maps the signed range onto the unsigned one, in order.
-static Val shiftBiased(const Request &R) {
-  Val Biased = (R[0] ^ signBit(R)) >> R[1];
-  return Biased - (R.builder().constant(R.Result, signBit(R)) >> R[1]);
-}
-
-static Val clearSignCopies(const Request &R) {
-  Val Copies = ashr(R.builder().constant(R.Result, signBit(R)), R[1]);
-  Val Kept = ~(Copies + Copies);
-  return ashr(R[0], R[1]) & Kept;
 }
 
 /// Inverts a condition. Where it has no xor, \p P does it on the 0 or 1 in an
@@ -134,30 +98,6 @@ void lowering::addBaseOperations(Catalogue &C) {
       return R[0] - binary(getInfo(R.O).StandIn, R[0], R[1]) + R[1];
     });
   }
-  Add("shift with a bias", Op::ashr).pins(1).is(shiftBiased);
-  Add("clear the copies of the sign", Op::lshr).pins(1).is(clearSignCopies);
-
-  auto Adds = [](auto &R) { return hasOrBuilds(R, Op::add); };
-  auto AddShift = [&](StringRef Name) -> Expansion & {
-    return C.add(Name, Op::shl).on(Register);
-  };
-  AddShift("double").when(Adds).byConstant().pins(0).is(
-      [](auto &R) { return doubleRepeatedly(R[0], amountOf(R)); });
-  AddShift("double in a helper")
-      .when(Adds)
-      .byConstant()
-      .scalar()
-      .is(doubleInHelper);
-  AddShift("multiply")
-      .byConstant()
-      .when([](auto &R) { return R.has(Op::mul); })
-      .is([](auto &R) {
-        return R[0] * APInt::getOneBitSet(R.Result.Bits, amountOf(R));
-      });
-  AddShift("a stage for each bit of the amount")
-      .when([](auto &R) { return !R[1].constant() && hasOrBuilds(R, Op::add); })
-      .pinsAll()
-      .is(shiftInStages);
 
   OpList Compares(getVariants(Op::icmp));
   C.add("swap or invert", Compares).on(Register).first().is([](auto &R) {

@@ -64,7 +64,9 @@ static Val addBytes(const Request &R) {
 
 static bool canLookUp(const Request &R) {
   return (R.Result.Bits == 32 || R.Result.Bits == 64) && R.has(Op::mul) &&
-         findCarrier(Op::load, R.builder().integer(8), Align(1));
+         findCarrier(
+             Op::load, R.builder().integer(8),
+             {Align(1), R.builder().DL.getDefaultGlobalsAddressSpace()});
 }
 
 /// Maps \p Power, which is 2 to the K and not poison, to \p Answer of K; zero
@@ -249,16 +251,24 @@ void lowering::addBitOperations(Catalogue &C) {
       .scalar()
       .first()
       .when([](auto &R) {
-        return R.Result.Bits % 16 == 0 && isa<LoadInst>(R[0].value()) &&
-               findCarrier(Op::load, R.builder().integer(8), Align(1));
+        auto *Load = dyn_cast<LoadInst>(R[0].value());
+        return R.Result.Bits % 16 == 0 && Load &&
+               findCarrier(Op::load, R.builder().integer(8),
+                           {Align(1), Load->getPointerAddressSpace()});
       })
       .is(loadReversed);
   C.add("rotate twice", Op::bswap)
       .on(Register)
-      .needs(Op::fshl)
-      .when([](auto &R) { return R.Result.Bits == 32; })
+      .when([](auto &R) {
+        return R.Result.Bits == 32 &&
+               (R.can(Op::fshl) || R.has(Op::rotl) || R.has(Op::rotr));
+      })
       .pins(0)
       .is(swapByRotating);
+  C.add("rotate", Op::bswap)
+      .on(Register)
+      .when([](auto &R) { return R.Result.Bits == 16; })
+      .is([](auto &R) { return binary(Op::rotl, R[0], 8); });
   C.add("shuffle the bytes", Op::bswap)
       .on(Register)
       .when(

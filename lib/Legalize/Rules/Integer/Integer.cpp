@@ -10,7 +10,7 @@ using namespace mvtkit;
 using namespace mvtkit::lowering;
 
 static bool isAsked(const Request &R) {
-  return asksForRoutine(R.builder(), R.O, R.type().Type);
+  return asksForRoutine(R.builder(), R.question());
 }
 
 std::optional<Callee> lowering::findIntegerRoutine(const Request &R) {
@@ -60,6 +60,11 @@ static bool hasLogic(const Request &R) {
   return R.has(Op::xor_) && R.has(Op::and_);
 }
 
+void lowering::addIntegerRivals(Catalogue &C) {
+  addPartialRegisters(C);
+  addWidenings(C);
+}
+
 void lowering::addIntegerExpansions(Catalogue &C) {
   C.add("the instruction",
         OpList::where([](Op O) { return getInfo(O).Kind == OpKind::Integer; }))
@@ -99,10 +104,14 @@ void lowering::addIntegerExpansions(Catalogue &C) {
 
   addPromotions(C);
   addBaseOperations(C);
+  addShifts(C);
   addPairs(C);
+  addCarryChains(C);
+  addLimbShifts(C);
   addLimbOperations(C);
   addMultiplications(C);
   addWideProducts(C);
+  addMultipliers(C);
   addDivisions(C);
   addBitOperations(C);
   addIntrinsics(C);

@@ -15,12 +15,18 @@ namespace mvtkit::lowering {
 
 /// \name Records, by file
 /// @{
+void addPartialRegisters(Catalogue &C);
+void addWidenings(Catalogue &C);
 void addPromotions(Catalogue &C);
 void addBaseOperations(Catalogue &C);
+void addShifts(Catalogue &C);
 void addPairs(Catalogue &C);
+void addCarryChains(Catalogue &C);
+void addLimbShifts(Catalogue &C);
 void addLimbOperations(Catalogue &C);
 void addMultiplications(Catalogue &C);
 void addWideProducts(Catalogue &C);
+void addMultipliers(Catalogue &C);
 void addDivisions(Catalogue &C);
 void addBitOperations(Catalogue &C);
 void addIntrinsics(Catalogue &C);
@@ -97,14 +103,25 @@ inline unsigned activeLimbs(Val V) {
 /// Long multiplication, in straight code or in loops. In straight code, \p Lost
 /// collects the carries out of the top limb.
 Val multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost = nullptr);
-/// Whether one instruction gives both halves of a product of limbs of \p S.
+/// Whether instructions give both halves of a product of limbs of \p S.
 bool hasFullProduct(const Shape &S);
+/// Whether a register's products need neither a loop nor a wider register.
+bool multipliesWithin(const Shape &Register);
+/// The result of \p R, a product with both halves, from that of its operands
+/// read as \p Signed says. They are pinned.
+Val correctSigns(const Request &R, Halves Product, bool Signed);
 /// Whether products of \p S need no loop.
 bool hasMultiplier(const Shape &S);
 /// The sum of two limbs, and its carry as 0 or 1.
 Halves addWithCarry(Val A, Val B);
 /// One limb of an add or sub. \p Carry is 0 or 1, before and after.
 Val addLimbs(Op O, Val A, Val B, Val &Carry);
+/// \p A plus a \p Carry from one of those.
+Val addCarry(Val A, Val Carry);
+/// Whether the limbs of \p S have an operation with a carry in and out.
+bool chainsCarries(const Shape &S);
+/// Whether the registers for \p R add or subtract.
+bool canAdd(const Request &R);
 /// A * B + C + D, which always fits two limbs.
 Halves multiplyAdd(Val A, Val B, Val C, Val D);
 /// Divides by the loop that suits the width and the table.
@@ -115,6 +132,20 @@ Val divideByNewton(Val A, Val D, bool Remainder);
 /// The narrowest wider register on which \p O is native, or null.
 const Shape *findWiderRegister(Op O, const Shape &S, unsigned MinBits);
 
+/// The narrowest partial register that holds the scalar \p S and has \p O, with
+/// this last operand; or null.
+const Shape *findPartial(Op O, const Shape &S,
+                         const llvm::APInt *Constant = nullptr);
+/// Like resize(), but needs no move where \p V has just come from \p Whole.
+Val inPartial(Val V, const Shape &Whole, Extension Kind = Extension::Any);
+
+/// Shifts a scalar by one, \p Count times. That register holds less than its
+/// own width.
+Val shiftInLoop(Op O, Val X, Val Count);
+/// Whether both sides of the funnel shift \p R are one value.
+bool isRotation(const Request &R);
+/// How far to the left the constant funnel shift \p R goes.
+unsigned leftwardsOf(const Request &R);
 /// The limb \p High shifted left, or \p Low shifted right, by less than its
 /// width, and filled from the other.
 Val funnel(bool Left, Val High, Val Low, Val Amount);

@@ -149,10 +149,12 @@ static Val shiftBothSides(const Request &R) {
   Val High = R[0], Low = R[1], Amount = R[2];
   Builder &B = S.B;
   if (std::optional<APInt> C = Amount.constant()) {
-    unsigned N = C->urem(S.Bits);
-    if (Op Other = Left ? Op::fshr : Op::fshl; N && B.has(Other, S))
-      return B.op(Other, {High, Low, B.constant(S, S.Bits - N)});
-    return funnel(Left, High, Low, B.constant(S, N));
+    Val Reduced = B.constant(S, C->urem(S.Bits));
+    // The limbs of a machine that shifts by one may have their own funnel.
+    if (S.K == Shape::Limbs && S.numLimbs() * S.limb().Bits == S.Bits &&
+        B.T.dependsOnConstant(R.O))
+      return funnelLimbs(Left, High, Low, Reduced);
+    return funnel(Left, High, Low, Reduced);
   }
   const Shape &Counter = S.numLimbs() > 1 ? countShape(S) : S;
   auto Reduce = [&](Val V) {
@@ -296,6 +298,28 @@ void lowering::addIntrinsics(Catalogue &C) {
     Builder &B = R.builder();
     return W.narrow(W.again({W.extended(0), B.constant(B.integer(1), 0)}));
   });
+  C.add("the instruction, without its flag", {Op::abs, Op::ctlz, Op::cttz})
+      .on(Register)
+      .byConstant()
+      .when([](auto &R) {
+        return R.constant().isOne() && R.builder().has(R.O, R.Result, 0);
+      })
+      .is([](auto &R) {
+        Builder &B = R.builder();
+        return B.emit(R.O, {R[0], B.constant(B.integer(1), 0)}, R.Result);
+      });
+  C.add("the instruction, but for zero", {Op::ctlz, Op::cttz})
+      .on(Register)
+      .byConstant()
+      .when([](auto &R) {
+        return R.constant().isZero() && R.builder().has(R.O, R.Result, 1);
+      })
+      .pins(0)
+      .is([](auto &R) {
+        Builder &B = R.builder();
+        Val Count = B.emit(R.O, {R[0], B.constant(B.integer(1), 1)}, R.Result);
+        return select(ne(R[0], 0), Count, int64_t(R.Result.Bits));
+      });
   C.add("the larger of both signs", Op::abs)
       .on(Register)
       .needs(Op::smax)

@@ -14,7 +14,7 @@ Halves lowering::multiplyAdd(Val A, Val B, Val C, Val D) {
   Halves Product = multiplyWide(A, B);
   Halves Addend = addWithCarry(C, D);
   Halves Sum = addWithCarry(Product.Low, Addend.Low);
-  return {Sum.Low, Product.High + Addend.High + Sum.High};
+  return {Sum.Low, addCarry(addCarry(Product.High, Addend.High), Sum.High)};
 }
 
 Val lowering::multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost) {

@@ -1,8 +1,8 @@
 //===- Pairs.cpp - Shorter forms for integers of few limbs ----------------===//
 //
 // A backend finds its carry flag in a chain of sums, but hardly ever in
-// differences or compares. So where the table has carries, these records say
-// the same with sums and selects.
+// differences or compares. So where the table has uadd_with_overflow and no
+// carry operations, these records say the same with sums and selects.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +19,8 @@ static bool isPair(const Request &R) {
 }
 
 static bool hasCarries(const Request &R) {
-  return R.type().K == Shape::Limbs && R.has(Op::uadd_with_overflow);
+  return R.type().K == Shape::Limbs && R.has(Op::uadd_with_overflow) &&
+         !chainsCarries(R.type());
 }
 
 /// Where conditions have registers of their own, it is dear to bring one to an
@@ -130,7 +131,9 @@ void lowering::addPairs(Catalogue &C) {
   Add("double", Op::shl)
       .byConstant()
       .when([](auto &R) {
-        return R.constant().isOne() && hasCarries(R) && !R.has(Op::fshl);
+        return R.constant().isOne() && R.type().K == Shape::Limbs &&
+               R.has(Op::uadd_with_overflow) &&
+               !R.builder().has(Op::fshl, R.Result.limb(), 1);
       })
       .pins(0)
       .is([](auto &R) { return R[0] + R[0]; });

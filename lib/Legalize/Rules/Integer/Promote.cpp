@@ -9,7 +9,7 @@ using namespace mvtkit::lowering;
 const Shape *lowering::findWiderRegister(Op O, const Shape &S,
                                          unsigned MinBits) {
   const Shape *Best = nullptr;
-  for (VT R : S.B.T.getRegisterTypes())
+  for (VT R : S.B.T.getWorkingTypes())
     if (R.isInteger() && R.getScalarSizeInBits() >= MinBits &&
         R.changeElementType(S.Type.getScalarType()) == S.Type &&
         S.B.Rules.allows(O, R) &&
@@ -21,9 +21,13 @@ const Shape *lowering::findWiderRegister(Op O, const Shape &S,
 /// The register that a Promote rule names for \p R, or null.
 static const Shape *findPromoted(const Request &R) {
   const Shape &S = R.type();
-  return S.isLeaf() && S.B.action(R.O, S) == Action::Promote
-             ? &S.B.shape(S.B.T.getPromotedType(R.O, S.Type))
-             : nullptr;
+  if (!S.isLeaf() ||
+      (S.B.action(R.O, S) != Action::Promote && !S.B.T.dependsOnConstant(R.O)))
+    return nullptr;
+  VT To = S.B.T.getPromotedType(R.question());
+  // A partial register is a rival of the others, and no sure way.
+  return To.isValid() && !S.B.Rules.isPartialInteger(To) ? &S.B.shape(To)
+                                                         : nullptr;
 }
 
 /// The wider lanes that \p R must be done in, or null.

@@ -98,11 +98,9 @@ static Val resizeUneven(Val A, const Shape &To, Extension Kind) {
   return resizeByLanes(A, To, Kind);
 }
 
-Val lowering::resize(Val A, const Shape &To, Extension Kind) {
+static Val resizeParts(Val A, const Shape &To, Extension Kind) {
   const Shape &From = A.shape();
   Builder &B = From.B;
-  if (From == To)
-    return A;
   if (To.Bits < From.Bits)
     Kind = Extension::Any;
   if (std::optional<APInt> C = A.constant())
@@ -146,9 +144,21 @@ Val lowering::resize(Val A, const Shape &To, Extension Kind) {
       extendInRegister(In[Kept], From.Bits - Kept * From.limb().Bits, Kind);
   Top = resizeRegister(Top, To.limb(), Kind);
   Val Fill = B.constant(To.limb(), 0);
-  if (Kind == Extension::Sign && Want > Have)
-    Fill = signFill(Top = pin(Top));
+  if (Kind == Extension::Sign && Want > Have) {
+    Fill = B.copy(signFill(Top = pin(Top)));
+    Fill->SignOf = Top.value();
+    Fill->Known.Significant = 1;
+  }
   Out.set(Kept, Top);
   Out.fill(Kept + 1, Want - Kept - 1, [&](Index) { return Fill; });
   return Out.finish(To);
+}
+
+Val lowering::resize(Val A, const Shape &To, Extension Kind) {
+  if (A.shape() == To)
+    return A;
+  Val V = resizeParts(A, To, Kind);
+  bool StaysWhole = A->Glued && To.Bits < A.bits() && To.K == Shape::Limbs &&
+                    To.B.Rules.isPartialInteger(typeOf(A->Glued));
+  return StaysWhole ? withWhole(V, A->Glued) : V;
 }

@@ -236,17 +236,18 @@ Stream Stream::of(Val V) {
   return N;
 }
 
-bool Stream::reaches(Op O, const Shape &S, Align Alignment) {
+bool Stream::reaches(Op O, const Shape &S, Place At) {
   const Shape &Word = S.B.word();
   if (Word.Bits % 8)
     return false;
   if (S.B.DL.isBigEndian())
-    Alignment = commonAlignment(Alignment, divideCeil(S.Bits, 8));
-  return findCarrier(O, Word, commonAlignment(Alignment, Word.Bits / 8));
+    At.Alignment = commonAlignment(At.Alignment, divideCeil(S.Bits, 8));
+  At.Alignment = commonAlignment(At.Alignment, Word.Bits / 8);
+  return findCarrier(O, Word, At);
 }
 
 Stream Stream::load(const Shape &S, const Access &A) {
-  assert(reaches(Op::load, S, A.Alignment) && !A.Volatile);
+  assert(reaches(Op::load, S, A) && !A.Volatile);
   LimbsInMemory Array(S, A);
   std::shared_ptr<Node> N = readFrom(S.B, Array);
   N->breakAt(Array.firstPartial());
@@ -311,7 +312,8 @@ Stream Stream::combine(Op O, const Stream &Other) const {
       return binary(O, Left, Right);
     // A phi hides that the carry is one bit, which a backend needs to know to
     // put it back in its flag.
-    if (X->B.has(Op::uadd_with_overflow, Left.shape()))
+    if (X->B.has(Op::uadd_with_overflow, Left.shape()) &&
+        !chainsCarries(Left.shape()))
       Own[0] = Own[0] & 1;
     return addLimbs(O, Left, Right, Own[0]);
   };
@@ -446,7 +448,7 @@ void Stream::fill(Val To) const {
 }
 
 void Stream::store(const Shape &S, const Access &A, bool Up) const {
-  assert(reaches(Op::store, S, A.Alignment) && !A.Volatile);
+  assert(reaches(Op::store, S, A) && !A.Volatile);
   LimbsInMemory Array(S, A);
   Node Cut(S.B, 0);
   Cut.read(*N);

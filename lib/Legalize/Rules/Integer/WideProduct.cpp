@@ -8,16 +8,6 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-bool lowering::hasFullProduct(const Shape &S) {
-  return S.B.has(Op::umul_lohi, S.limb()) || S.B.has(Op::smul_lohi, S.limb());
-}
-
-bool lowering::hasMultiplier(const Shape &S) {
-  const Shape &Limb = S.limb();
-  return S.B.can(Op::mul, Limb) || hasFullProduct(S) ||
-         findWiderRegister(Op::mul, Limb, Limb.Bits);
-}
-
 Halves lowering::multiplyWide(Val A, Val B, bool Signed) {
   Val Pair = A.builder().op(Signed ? Op::smul_lohi : Op::umul_lohi, {A, B},
                             A.shape().twice());
@@ -47,28 +37,12 @@ static Val hideFactor(Val C) {
   return B.leaf(S, Cast);
 }
 
-/// Emits extend, mul, lshr, trunc: the form in which backends find the multiply
-/// that gives both halves.
 static Halves emitBothHalves(Val A, Val B, bool Signed) {
-  const Shape &S = A.shape();
-  Builder &Build = S.B;
-  Type *Wide = S.IR->getWithNewBitWidth(2 * S.Bits);
-  auto Extend = [&](Val V) -> Value * {
-    if (!V->Splat)
-      return Build.insert(CastInst::CreateIntegerCast(V.value(), Wide, Signed));
-    return ConstantInt::get(Wide, Signed ? V->Splat->sext(2 * S.Bits)
-                                         : V->Splat->zext(2 * S.Bits));
-  };
-  Value *X = Extend(A), *Y = Extend(hideFactor(B));
-  Value *Product = Build.insert(BinaryOperator::CreateMul(X, Y));
-  auto Half = [&](Value *V) {
-    Val Result = Build.leaf(S, Build.insert(new TruncInst(V, S.IR)));
-    Result->Pinned = true;
-    return Result;
-  };
-  Val Low = Half(Product);
-  return {Low, Half(Build.insert(BinaryOperator::CreateLShr(
-                   Product, ConstantInt::get(Wide, S.Bits))))};
+  Val Pair = A.builder().emit(Signed ? Op::smul_lohi : Op::umul_lohi,
+                              {A, hideFactor(B)}, A.shape().twice());
+  // Its operands are pinned.
+  Pair[0]->Pinned = Pair[1]->Pinned = true;
+  return {Pair[0], Pair[1]};
 }
 
 /// The high half of an unsigned product, by long multiplication on digits so
@@ -113,21 +87,9 @@ static Val extendLowHalf(const Request &R) {
                                     : R.builder().constant(R.type(), 0)});
 }
 
-/// Read as unsigned, a negative factor adds the other to the high half.
-static Val excess(const Request &R) {
-  Val First = signFill(R[0]) & R[1];
-  return First + (signFill(R[1]) & R[0]);
-}
-
-static Val correctSigns(const Request &R) {
-  auto [Low, High] = emitBothHalves(R[0], R[1], !R.isSigned());
-  return join(R,
-              {Low, binary(R.isSigned() ? Op::sub : Op::add, High, excess(R))});
-}
-
 static Val byDigits(const Request &R) {
   Val High = multiplyDigits(R[0], R[1]);
-  return join(R, {R[0] * R[1], R.isSigned() ? High - excess(R) : High});
+  return correctSigns(R, {R[0] * R[1], High}, /*Signed=*/false);
 }
 
 /// Whether a product of twice the width is not built from this one.
@@ -135,7 +97,7 @@ static bool canDouble(const Request &R) {
   const Shape &S = R.type();
   return !S.isLeaf() || S.isCondition() ||
          findWiderRegister(Op::mul, S, 2 * S.Bits) ||
-         !(S.isVector() || hasFullProduct(S) || R.can(Op::mul));
+         !(S.isVector() || multipliesWithin(S));
 }
 
 static Val inTwiceTheWidth(const Request &R) {
@@ -156,7 +118,8 @@ void lowering::addWideProducts(Catalogue &C) {
   };
   C.add("low half of a full product", Op::mul)
       .on(Register)
-      .when([](auto &R) { return hasFullProduct(R.type()); })
+      .when(
+          [](auto &R) { return R.has(Op::umul_lohi) || R.has(Op::smul_lohi); })
       .pinsAll()
       .is([](auto &R) {
         return emitBothHalves(R[0], R[1], !R.has(Op::umul_lohi)).Low;
@@ -183,9 +146,15 @@ void lowering::addWideProducts(Catalogue &C) {
         return R.has(R.isSigned() ? Op::umul_lohi : Op::smul_lohi);
       })
       .pinsAll()
-      .is(correctSigns);
+      .is([](auto &R) {
+        return correctSigns(R, emitBothHalves(R[0], R[1], !R.isSigned()),
+                            !R.isSigned());
+      });
   Add("digits of half the width", Register)
-      .needs(Op::mul)
+      .when([](auto &R) {
+        return R.can(Op::mul) ||
+               (multipliesWithin(R.type()) && !hasFullProduct(R.type()));
+      })
       .pinsAll()
       .is(byDigits);
 }

@@ -87,6 +87,8 @@ Val lowering::advance(Val Pointer, Val Count, uint64_t Stride,
     });
   if (Bytes.significantBits() <= Full.limb().Bits)
     return emitGEP(Pointer, sext(Bytes, Full.limb()).value(), 1, Flags);
+  if (B.Rules.isPartialInteger(Full.Type))
+    return emitGEP(Pointer, glue(Bytes, Full.IR), 1, Flags);
   // The pointer is wider than any register, so apply the limbs one by one. A
   // GEP reads its index as signed; the next place makes up for that.
   LimbArray Limbs(pin(Bytes));
@@ -130,8 +132,15 @@ Val lowering::castPointer(Op O, Val V, const Shape &To) {
     return byLanes(O, V, To);
 
   const Shape &Whole = B.integer(PointerBits);
+  if (!Hides &&
+      B.Rules.allowsWideCast(ToPointer ? O : Op::ptrtoint, Pointer.Type))
+    return ToPointer ? B.emit(O, zext(V, Whole), To)
+                     : zext(B.emit(Op::ptrtoint, V, Whole), To);
   Access Slot = temporary(Pointer);
   Slot.Volatile = Hides;
+  if (!findCarrier(ToPointer ? Op::load : Op::store, Pointer, Slot))
+    return B.fail(To, "nothing moves a pointer to or from an integer; make '" +
+                          getInfo(O).Name + "' legal, or its loads and stores");
   store(ToPointer ? zext(V, Whole) : V, Slot);
   return ToPointer ? load(To, Slot) : zext(load(Whole, Slot), To);
 }

@@ -89,7 +89,7 @@ public:
   bool has(Op O) const override {
     return S.K <= Shape::Limbs && (S.isLeaf() || !S.isVector()) &&
            (!isFloatUpdate(O) || S.Type.isFloatingPoint()) &&
-           B.Rules.allowsAtomic(O, S.Type, S.limb().Type, Place.Alignment);
+           B.Rules.allowsAtomic(O, S.Type, S.limb().Type, Place);
   }
 
   Val access(Op O, Val Operand, AtomicOrdering Order) const override {
@@ -403,7 +403,8 @@ void lowering::emitFence(Builder &B, AtomicOrdering Order,
                          SyncScope::ID Scope) {
   if (!B.T.getTable().HasFence && Scope != SyncScope::SingleThread) {
     // A sequentially consistent exchange orders all that is around it.
-    for (unsigned Width : B.T.getAtomicWidths()) {
+    for (unsigned Width :
+         B.T.getWidths(Op::cmpxchg, B.DL.getAllocaAddrSpace())) {
       const Shape &S = B.integer(Width);
       Access Slot(B.slot(TypeSize::getFixed(Width / 8), Align(Width / 8)),
                   Align(Width / 8));
@@ -428,10 +429,14 @@ static Val loadPlainly(const Atomic &R, Access Place) {
   Builder &B = R.Type.B;
   const Shape &Bits = integerOf(R.Type);
   const Shape &S =
-      R.Type.isLeaf() && findCarrier(Op::load, R.Type, Place.Alignment) ? R.Type
-                                                                        : Bits;
-  if (Place.Alignment < Bits.Bits / 8 || B.Rules.callsForAtomics(Bits.Bits) ||
-      (Bits.Bits > B.word().Bits && !S.Type.isPointer()))
+      R.Type.isLeaf() && findCarrier(Op::load, R.Type, Place) ? R.Type : Bits;
+  unsigned Word = B.T.getNarrowestWord(Op::load, Place.space());
+  if (Place.Alignment < Bits.Bits / 8 ||
+      B.Rules.callsForAtomics(Bits.Bits, Place.space()) ||
+      (Bits.Bits > B.word().Bits && !S.Type.isPointer()) ||
+      !(findCarrier(Op::load, S, Place) ||
+        (Word > Bits.Bits &&
+         is_contained(B.T.getWidths(Op::load, Place.space()), Word))))
     return {};
   SyncScope::ID Scope = *getAtomicSyncScopeID(&R.I);
   if (R.Order == AtomicOrdering::SequentiallyConsistent)
@@ -447,7 +452,7 @@ Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
                           const Shape &Result) {
   Builder &B = Result.B;
   Atomic R = makeRequest(I, Operands, Result);
-  Access Place(Operands[R.O == Op::store], getAlignment(I));
+  Access Place(Operands[R.O == Op::store], getPlace(I).Alignment);
   Place.Volatile = I.isVolatile();
   Place.Origin = &I;
   if (NativeAtom AsItIs(R.Type, Place, &I); AsItIs.has(R.O))
@@ -461,13 +466,16 @@ Val lowering::lowerAtomic(Instruction &I, ArrayRef<Val> Operands,
   if (R.O == Op::load && !B.T.hasAtomicLoadStore())
     if (Val V = loadPlainly(R, Place))
       return V;
-  if (R.Type.Type.isPointer() || !B.Rules.callsForAtomics(Bits.Bits)) {
+  if (R.Type.Type.isPointer() ||
+      !B.Rules.callsForAtomics(Bits.Bits, Place.space())) {
     NativeAtom Own(R.Type.Type.isPointer() && !R.Type.isVector() ? R.Type
                                                                  : Bits,
                    Place, &I);
     if (Serves(Own))
       return R.on(Own);
-    for (unsigned Width : B.T.getAtomicWidths()) {
+    SmallVector<unsigned, 6> Widths(B.T.getWidths(Op::cmpxchg, Place.space()));
+    sort(Widths);
+    for (unsigned Width : Widths) {
       if (Width <= Bits.Bits || Width > B.word().Bits ||
           Place.Alignment < Bits.Bits / 8)
         continue;

@@ -2,7 +2,8 @@
 //
 // A copy of unknown bytes goes byte by byte, since a wider load would spread
 // the poison of one to the others. Words are for what is set, for what is
-// volatile, and for the backend, which copies short constant lengths itself.
+// volatile, for memory that has no bytes, and for the backend, which copies
+// short constant lengths itself.
 //
 //===----------------------------------------------------------------------===//
 
@@ -51,26 +52,29 @@ static Access elementAt(Access A, Val I, uint64_t Stride) {
   return A;
 }
 
-/// Covers \p Length bytes, upwards, with the widest integers that \p Alignment
-/// allows. \p Visit gets each one's type, and its position in its own units.
-static void forEachWord(Val Length, Align Alignment,
+/// Covers \p Length bytes, upwards, with the widest integers that can be stored
+/// at \p To. \p Visit gets each one's type, and its position in its own units.
+static void forEachWord(Val Length, Place To,
                         function_ref<void(const Shape &, Val)> Visit) {
   Builder &B = Length.builder();
-  bool IsFirst = true;
+  std::optional<unsigned> Before;
   for (unsigned Log = Log2_32(std::max(B.word().Bits / 8, 1u)) + 1; Log--;) {
     const Shape &S = B.integer(8 << Log);
-    Align Known = std::min(Alignment, Align(1 << Log));
     if (Log &&
-        !(findCarrier(Op::load, S, Known) &&
-          findCarrier(Op::store, S, Known)) &&
-        IsFirst)
+        !findCarrier(Op::store, S,
+                     {std::min(To.Alignment, Align(1 << Log)), To.Space}))
       continue;
-    // After the widest, each width is needed at most once.
     Val Count = Length >> Log;
-    if (std::exchange(IsFirst, false))
+    if (!Before) {
       forEachElement(Count, false, [&](Val I) { Visit(S, I); });
-    else
+    } else if (*Before == Log + 1) {
       B.when(ne(Count & 1, 0), {}, [&] { Visit(S, Count - 1); });
+    } else {
+      Val Left = Count & ((int64_t(1) << (*Before - Log)) - 1),
+          First = Count - Left;
+      forEachElement(Left, false, [&](Val I) { Visit(S, First + I); });
+    }
+    Before = Log;
   }
 }
 
@@ -78,14 +82,26 @@ static void forEachWord(Val Length, Align Alignment,
 static void copyRange(const Access &To, const Access &From, Val Length,
                       bool Freeze = false) {
   Builder &B = Length.builder();
+  const Shape &Byte = B.integer(8);
+  bool LoadsBytes = findCarrier(Op::load, Byte, From);
   auto Step = [&](const Shape &S, Val I) {
-    Val V = load(S, elementAt(From, I, S.Bits / 8));
+    Access Source = elementAt(From, I, S.Bits / 8);
+    Val V;
+    if (S == Byte || From.Volatile || !LoadsBytes) {
+      V = load(S, Source);
+    } else {
+      SmallVector<Val, 8> Bytes;
+      for (unsigned J = 0, N = S.Bits / 8; J != N; ++J)
+        Bytes.push_back(freeze(load(Byte, Source.at(significance(B, J, N)))));
+      V = repack(Bytes, S);
+    }
     store(Freeze ? freeze(V) : V, elementAt(To, I, S.Bits / 8));
   };
-  if (From.Volatile)
-    forEachWord(Length, std::min(To.Alignment, From.Alignment), Step);
+  if (From.Volatile || !LoadsBytes || !findCarrier(Op::store, Byte, To))
+    forEachWord(Length, {std::min(To.Alignment, From.Alignment), To.space()},
+                Step);
   else
-    forEachElement(Length, false, [&](Val I) { Step(B.integer(8), I); });
+    forEachElement(Length, false, [&](Val I) { Step(Byte, I); });
 }
 
 void lowering::copyBytes(const Access &To, const Access &From, Index Bytes) {
@@ -143,7 +159,7 @@ static void setRange(const Access &To, Val Byte, Val Length) {
   Val Pattern = zext(pin(Byte), Word);
   for (unsigned Filled = 8; Filled != Word.Bits; Filled *= 2)
     Pattern = Pattern | Pattern << Filled;
-  forEachWord(Length, To.Alignment, [&](const Shape &S, Val I) {
+  forEachWord(Length, To, [&](const Shape &S, Val I) {
     store(resize(Pattern, S), elementAt(To, I, S.Bits / 8));
   });
 }
@@ -174,7 +190,9 @@ static bool copyInline(const Access &To, const Access &From, Val Length,
   Builder &B = Length.builder();
   std::optional<APInt> Bytes = Length.constant();
   Align Alignment = std::min(To.Alignment, From.Alignment);
-  if (!Bytes || !B.Rules.copiesInline(Bytes->getLimitedValue(), Alignment))
+  if (!Bytes || B.Rules.isBeyondLibrary(To.Base.value()) ||
+      B.Rules.isBeyondLibrary(From.Base.value()) ||
+      !B.Rules.copiesInline(Bytes->getLimitedValue(), Alignment))
     return false;
   if (MayOverlap) {
     Alignment = std::min(Alignment, slotAlignment(B.word()));
@@ -233,8 +251,11 @@ void lowering::lowerMemoryIntrinsic(CallBase &Call, ArrayRef<Val> Args) {
       isa<AnyMemIntrinsic>(Call) && cast<AnyMemIntrinsic>(Call).isAtomic();
   bool NeedsMultiply = isa<MemSetInst>(Call) && Length.constant() &&
                        !Args[1].constant() && !B.Rules.backendMultiplies();
-  bool Stays = O != Op::memset_pattern &&
-               ((B.T.hasCLibrary() && !NeedsMultiply) || B.has(O, Register));
+  bool InLibrary = B.T.hasCLibrary() && !NeedsMultiply &&
+                   (Atomic || none_of(Call.args(), [&](const Value *V) {
+                      return B.Rules.isBeyondLibrary(V);
+                    }));
+  bool Stays = O != Op::memset_pattern && (InLibrary || B.has(O, Register));
   auto Expand = [&] {
     if (Atomic)
       B.fail(Register,

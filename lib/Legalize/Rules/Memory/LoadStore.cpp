@@ -13,19 +13,22 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-const Shape *lowering::findCarrier(Op O, const Shape &S, Align Alignment) {
+const Shape *lowering::findCarrier(Op O, const Shape &S, Place At) {
   Builder &B = S.B;
-  if (S.isLeaf() && B.Rules.allowsAccess(O, S.Type, S.Type, Alignment))
-    return &S;
+  if (S.isLeaf() || B.Rules.isPartialInteger(S.Type))
+    return B.Rules.allowsAccess(O, S.Type, S.Type, At) ? &S : nullptr;
   if (!S.Type.isInteger() || S.Bits % 8)
     return nullptr;
+  if (S.K == Shape::Limbs && S.numLimbs() > 1 && getInfo(O).Opcode &&
+      B.Rules.allowsWideAccess(O, S.Type, At))
+    return &S;
   if (S.K == Shape::Limbs && S.numLimbs() == 1 &&
-      B.Rules.allowsAccess(O, S.Type, S.limb().Type, Alignment))
+      B.Rules.allowsAccess(O, S.Type, S.limb().Type, At))
     return &S.limb();
-  for (VT R : B.T.getRegisterTypes())
+  for (VT R : B.T.getWorkingTypes())
     if (R.isInteger() && R.getScalarSizeInBits() > S.Bits &&
         R.changeElementType(S.Type.getScalarType()) == S.Type &&
-        B.Rules.allowsAccess(O, S.Type, R, Alignment) && !S.isLeaf())
+        B.Rules.allowsAccess(O, S.Type, R, At))
       return &B.shape(R);
   return nullptr;
 }
@@ -51,6 +54,8 @@ Val lowering::loadThrough(const Shape &Carrier, const Shape &S, const Access &A,
            : B.insert(new LoadInst(S.IR, Pointer.value(), "", A.Volatile,
                                    A.Alignment));
   A.annotate(*I, S.IR);
+  if (!Carrier.isLeaf())
+    return unglue(S, I);
   if (Carrier != S) {
     I = B.insert(new ZExtInst(I, Carrier.IR));
     // Such a load stays even if unused, and only this says where its lanes go.
@@ -71,7 +76,7 @@ void lowering::storeThrough(const Shape &Carrier, Val V, const Access &A,
   Builder &B = S.B;
   Value *Stored;
   if (Carrier == S)
-    Stored = V.value();
+    Stored = glue(V, S.IR);
   else if (std::optional<APInt> C = S.isVector() ? std::nullopt : V.constant();
            C && Carrier == S.limb())
     Stored = ConstantInt::get(S.IR, *C);
@@ -139,38 +144,54 @@ Val WordField::replace(Val Whole, Val Field) const {
   return Kept | zext(freeze(Field), *Word) << Shift;
 }
 
-/// The narrowest integer of more than \p Bits that \p O moves when it is
-/// aligned.
-static const Shape *findWord(Builder &B, unsigned Bits) {
-  for (unsigned Width = 2 * Bits; Width <= B.word().Bits; Width *= 2)
-    if (const Shape &S = B.integer(Width);
-        findCarrier(Op::load, S, Align(Width / 8)) &&
-        findCarrier(Op::store, S, Align(Width / 8)))
-      return &S;
+static Place aligned(const Shape &S, const Access &A) {
+  return {Align(S.Bits / 8), A.space()};
+}
+
+/// Where no access is of a power of two, the one of which two make up the
+/// aligned word \p S. They overlap.
+static const Shape *findOverlapping(Op O, const Shape &S, Place At) {
+  Builder &B = S.B;
+  if (!isPowerOf2_32(S.Bits))
+    return nullptr;
+  for (unsigned Bits : B.T.getWidths(O, At.Space))
+    if (Bits < S.Bits && 2 * Bits > S.Bits &&
+        S.Bits == B.T.getNarrowestWord(O, At.Space) &&
+        findCarrier(O, B.integer(Bits), {Align(1), At.Space}))
+      return &B.integer(Bits);
   return nullptr;
 }
 
-static Val failAccess(const Shape &S) {
-  return S.B.fail(S, "the table has no load and store that can reach a " +
-                         S.Type.getName() +
-                         " at this alignment; add to its AccessWidths");
+/// The narrowest integer of more than \p Bits that \p O moves when it is
+/// aligned, or null after an error.
+static const Shape *findWord(Op O, unsigned Bits, const Access &A) {
+  Builder &B = A.Base.builder();
+  ArrayRef<unsigned> Widths = B.T.getWidths(O, A.space());
+  unsigned Widest = Widths.empty() ? 0 : bit_ceil(*max_element(Widths));
+  for (unsigned Width = 2 * Bits; Width <= Widest; Width *= 2)
+    if (const Shape &S = B.integer(Width); findCarrier(O, S, aligned(S, A)) ||
+                                           findOverlapping(O, S, aligned(S, A)))
+      return &S;
+  B.fail(B.word(), "the table has no '" + getInfo(O).Name +
+                       "' for address space " + Twine(A.space()) +
+                       " that can reach " + Twine(Bits) +
+                       " bits at this alignment; add to its widths");
+  return nullptr;
 }
 
 static Val loadFromWord(const Shape &S, const Access &A) {
-  const Shape *Word = findWord(S.B, S.Bits);
+  const Shape *Word = findWord(Op::load, S.Bits, A);
   if (!Word)
-    return failAccess(S);
+    return S.B.poison(S);
   WordField Field = WordField::locate(*Word, A, S.Bits);
   return Field.extract(load(*Word, Field.Address), S);
 }
 
 static void storeInWord(Val V, const Access &A) {
   Builder &B = V.builder();
-  const Shape *Word = findWord(B, V.bits());
-  if (!Word) {
-    failAccess(V.shape());
+  const Shape *Word = findWord(Op::store, V.bits(), A);
+  if (!Word)
     return;
-  }
   WordField Field = WordField::locate(*Word, A, V.bits());
   const Access &Address = Field.Address;
   B.Owner.noteReadsWhatItWrites();
@@ -204,10 +225,17 @@ static SmallVector<Piece, 4> cutBytes(Op O, const Shape &S, const Access &A) {
     // Where limbs are whole bytes, stay within one.
     unsigned Most = std::min(
         Size - Done, Word % 8 ? Word / 8 : Word / 8 - Done % (Word / 8));
-    unsigned Bytes = Most;
     const Shape *Carrier = nullptr;
-    while (Bytes && !(Carrier = findCarrier(O, B.integer(8 * Bytes),
-                                            Place(Bytes).Alignment)))
+    auto Fits = [&](unsigned Bytes) {
+      return (Carrier = findCarrier(O, B.integer(8 * Bytes), Place(Bytes)));
+    };
+    // But an access may be wider than any limb.
+    for (unsigned Bits : B.T.getWidths(O, A.space()))
+      if (Bits > Word && Bits / 8 > Most && Bits / 8 <= Size - Done &&
+          B.T.accessesInParts(O, Bits, A.space()) && Fits(Bits / 8))
+        Most = Bits / 8;
+    unsigned Bytes = Most;
+    while (Bytes && !Fits(Bytes))
       --Bytes;
     if (!Carrier)
       for (Bytes = bit_floor(std::max(Most, 1u));
@@ -246,7 +274,7 @@ static void forEachRun(const Shape &S, const Access &A,
 
 static Val loadInteger(const Shape &S, const Access &A) {
   if (S.K == Shape::Memory) {
-    if (Stream::reaches(Op::load, S, A.Alignment) && !A.Volatile)
+    if (Stream::reaches(Op::load, S, A) && !A.Volatile)
       return Stream::load(S, A).finish(S);
     LimbArray Out(S);
     forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
@@ -255,6 +283,13 @@ static Val loadInteger(const Shape &S, const Access &A) {
         Out.set(First + I, resize(Limbs[I], S.limb()));
     });
     return Out.finish(S);
+  }
+  if (const Shape *Part = findOverlapping(Op::load, S, A)) {
+    unsigned Distance = S.Bits - Part->Bits;
+    Val First = zext(load(*Part, A), S);
+    Val Second = zext(load(*Part, A.at(Distance / 8)), S);
+    return S.B.DL.isBigEndian() ? First << Distance | Second
+                                : First | Second << Distance;
   }
   SmallVector<Val, 4> Loaded;
   SmallVector<Piece, 4> Pieces = cutBytes(Op::load, S, A);
@@ -272,7 +307,7 @@ static void storeInteger(Val V, const Access &A) {
   const Shape &S = V.shape();
   Builder &B = S.B;
   if (S.K == Shape::Memory) {
-    if (Stream::reaches(Op::store, S, A.Alignment) && !A.Volatile)
+    if (Stream::reaches(Op::store, S, A) && !A.Volatile)
       return Stream::of(V).store(S, A);
     LimbArray In(V);
     forEachRun(S, A, [&](Index First, const Shape &Run, const Access &At) {
@@ -282,6 +317,13 @@ static void storeInteger(Val V, const Access &A) {
       store(repack(Limbs, Run), At);
     });
     return;
+  }
+  if (const Shape *Part = findOverlapping(Op::store, S, A)) {
+    unsigned Distance = S.Bits - Part->Bits;
+    bool Big = B.DL.isBigEndian();
+    V = pin(V);
+    store(resize(V >> (Big ? Distance : 0), *Part), A);
+    return store(resize(V >> (Big ? 0 : Distance), *Part), A.at(Distance / 8));
   }
   SmallVector<Piece, 4> Pieces = cutBytes(Op::store, S, A);
   SmallVector<const Shape *, 4> Shapes;
@@ -352,7 +394,7 @@ Val lowering::load(const Shape &S, const Access &A) {
   if (B.failed())
     return B.poison(S);
   if (S.isLeaf() || S.isVector() || S.K == Shape::Limbs)
-    if (const Shape *Carrier = findCarrier(Op::load, S, A.Alignment))
+    if (const Shape *Carrier = findCarrier(Op::load, S, A))
       return loadThrough(*Carrier, S, A);
   if (isWiderAsInteger(S, A))
     return bitcast(load(integerFor(S), A), S);
@@ -384,7 +426,7 @@ void lowering::store(Val V, const Access &A) {
   if (B.failed() || (isPoison(V) && !A.Volatile))
     return;
   const Shape *Carrier = S.isLeaf() || S.isVector() || S.K == Shape::Limbs
-                             ? findCarrier(Op::store, S, A.Alignment)
+                             ? findCarrier(Op::store, S, A)
                              : nullptr;
   if (Carrier)
     storeThrough(*Carrier, V, A);

@@ -82,7 +82,7 @@ static Val throughMemory(Val V, const Shape &To) {
       temporary(slotAlignment(To) > slotAlignment(V.shape()) ? To : V.shape());
   const Shape &Float = To.Type.isInteger() ? V.shape() : To;
   if (Float.isLeaf() && !Float.isVector() && Float.Type.isFloatingPoint() &&
-      !findCarrier(Float == To ? Op::load : Op::store, Float, Slot.Alignment))
+      !findCarrier(Float == To ? Op::load : Op::store, Float, Slot))
     return To.B.fail(To, "nothing moves " + Float.Type.getName() +
                              " to or from an integer; make 'bitcast' legal, or "
                              "'load' and 'store'");
@@ -138,11 +138,55 @@ static const Shape *findVectorOf(const Shape &Element, const Shape &S) {
   return Vector.isLeaf() && Vector != S ? &Vector : nullptr;
 }
 
+/// Casts between an integer and a mask of several slices, or of one with
+/// padding, where the table casts each of them. Otherwise returns null.
+static Val castMaskSlices(Val V, const Shape &To) {
+  const Shape &Mask = To.isVector() ? To : V.shape();
+  Builder &B = To.B;
+  auto Members = slicesOf(Mask);
+  auto Casts = [&](Shape::Member M) {
+    VT Bits = VT::getIntegerVT(M.S->Lanes);
+    OpUse Use{Op::bitcast, M.S->Type, Bits};
+    if (!To.isVector())
+      std::swap(Use.Type, Use.From);
+    return M.S->isVector() && (B.Rules.keepsWhole(Use) ||
+                               (B.shape(Bits).isLeaf() && B.Rules.allows(Use)));
+  };
+  if (!Mask.isCondition() || Mask.isLeaf() || !all_of(Members, Casts))
+    return {};
+  // Lane zero is the highest bit on a big-endian machine.
+  bool Big = B.DL.isBigEndian();
+  auto Place = [&](Shape::Member M) {
+    return Big ? Mask.Lanes - M.First - M.Lanes : M.First;
+  };
+  auto Padding = [&](Shape::Member M) {
+    return Big ? M.S->Lanes - M.Lanes : 0;
+  };
+  if (To.isVector()) {
+    SmallVector<Val, 4> Slices;
+    V = pin(V);
+    for (Shape::Member M : Members)
+      Slices.push_back(bitcast(
+          resize(V >> Place(M), B.integer(M.S->Lanes)) << Padding(M), *M.S));
+    return fromSlices(To, Slices);
+  }
+  Val Sum = B.constant(To, 0);
+  for (auto [M, Slice] : zip(Members, slicesOf(V))) {
+    Val Bits = bitcast(M.Lanes == M.S->Lanes ? Slice : freeze(Slice),
+                       B.integer(M.S->Lanes));
+    Sum = Sum | zext(resize(Bits >> Padding(M), B.integer(M.Lanes)), To)
+                    << Place(M);
+  }
+  return Sum;
+}
+
 /// Casts between a mask and an integer in vector registers, where each lane has
 /// its own bit of the integer. Returns null where moving each lane is cheaper.
 static Val castMask(Val V, const Shape &To) {
   const Shape &Mask = To.isVector() ? To : V.shape();
   Builder &B = To.B;
+  if (Val Direct = castMaskSlices(V, To))
+    return Direct;
   if (!Mask.isCondition() || Mask.Lanes < 8 || Mask.Lanes > B.word().Bits)
     return {};
   const Shape &Wide = Mask.withBits(Mask.Lanes);
@@ -163,6 +207,15 @@ Val lowering::bitcast(Val V, const Shape &To) {
   Builder &B = From.B;
   if (From == To)
     return V;
+  // A partial register may take the bits as they are, too.
+  if (B.Rules.keepsWhole({Op::bitcast, To.Type, From.Type}) ||
+      B.Rules.allowsWideBitcast(To.Type, From.Type) ||
+      ((B.Rules.isPartialInteger(To.Type) ||
+        B.Rules.isPartialInteger(From.Type)) &&
+       !To.isVector() && !From.isVector() && B.T.isRegisterType(To.Type) &&
+       B.T.isRegisterType(From.Type) &&
+       B.Rules.allowsConversion(Op::bitcast, To.Type, From.Type)))
+    return B.emit(Op::bitcast, V, To);
   if (From.K == Shape::Softened)
     return bitcast(V[0], To);
   if (To.K == Shape::Softened)

@@ -20,7 +20,7 @@ static Align wordAlignment(Builder &B) {
 /// Not every backend can realign its stack, and some ignore the request.
 static Align maxSlotAlignment(Builder &B) {
   // Where the narrowest access is a word, a slot must start at one.
-  Align Narrowest(PowerOf2Ceil(divideCeil(B.T.getAccessWidths()[0], 8)));
+  Align Narrowest(divideCeil(B.Rules.getStackWord(), 8));
   return std::max(std::min(B.Owner.On.StackAlignment, Align(16)),
                   std::min(Narrowest, wordAlignment(B)));
 }
@@ -51,7 +51,8 @@ Cells::Cells(const Shape &Element) : Element(&Element), Cell(&Element) {
   Builder &B = Element.B;
   uint64_t Bits = B.DL.getTypeSizeInBits(Element.IR);
   auto IsDirect = [](const Shape &S, Align A) {
-    return findCarrier(Op::load, S, A) && findCarrier(Op::store, S, A);
+    return findCarrier(Op::load, S, onStack(S.B, A)) &&
+           findCarrier(Op::store, S, onStack(S.B, A));
   };
   // The element stays as it is if it can be accessed so. Otherwise it gets the
   // next integer that can, or else whole words.
@@ -99,8 +100,8 @@ bool Cells::movesWhole(Op O, const Shape &Vector) const {
   const Shape &Stored = Vector.withElement(*Cell);
   if (Vector.B.DL.getTypeSizeInBits(Cell->IR) != 8 * Stride)
     return false;
-  const Shape *Carrier =
-      findCarrier(O, Stored, commonAlignment(Alignment, Stride));
+  const Shape *Carrier = findCarrier(
+      O, Stored, onStack(Vector.B, commonAlignment(Alignment, Stride)));
   if (!Carrier || Stored == Vector)
     return Carrier == &Stored.limb();
   // Whatever falls back on lanes comes here, so converting must not fall back.
@@ -129,8 +130,11 @@ static void markPinned(Val V) {
 
 Val Cells::get(Index I, const Shape &S) const {
   if (S.isVector() && !movesWhole(Op::load, S)) {
+    if (unrolls(S))
+      return buildVector(S, /*Unroll=*/true,
+                         [&](Index Lane) { return get(I + Lane); });
     Val Slice = S.B.poison(S);
-    S.B.forEach(S.B.count(S), unrolls(S), &Slice, [&](Index Lane) {
+    S.B.forEach(S.B.count(S), /*Unroll=*/false, &Slice, [&](Index Lane) {
       Slice = setLane(Slice, Lane, get(I + Lane));
     });
     return Slice;

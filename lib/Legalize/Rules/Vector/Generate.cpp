@@ -20,6 +20,11 @@ Val lowering::splat(Val Lane, const Shape &S) {
     return B.constant(
         ConstantVector::getSplat(S.Type.getVectorElementCount(), C));
   Lane = pin(Lane);
+  if (hasSplat(S))
+    return B.emit(Op::splat,
+                  B.compose(Lane.shape(),
+                            Lane.isLeaf() ? ArrayRef(Lane) : Lane.members()),
+                  S);
   if (S.K == Shape::Memory || (S.isLeaf() && !B.has(Op::shufflevector, S)))
     return buildVector(S, unrolls(S), [&](Index) { return Lane; });
 

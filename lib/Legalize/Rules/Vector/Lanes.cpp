@@ -10,6 +10,8 @@ using namespace mvtkit::lowering;
 
 /// Up to this many lanes, a variable index is a chain of selects.
 constexpr unsigned MaxSelectedLanes = 4;
+/// A register that goes through memory gives up this many lanes at once.
+constexpr unsigned LanesAtOnce = 16;
 
 bool lowering::isInMemory(const Shape &S) {
   return S.held().K == Shape::Memory;
@@ -67,9 +69,11 @@ static Value *indexOperand(const Shape &S, Index I) {
 }
 
 /// The legal type in which a lane of the register \p S moves, or null.
-static const Shape *findLaneCarrier(Op O, const Shape &S) {
+static const Shape *findLaneCarrier(Op O, const Shape &S, Index I) {
   const Shape &Lane = S.element();
-  if (!S.B.has(O, S) || Lane.K > Shape::Limbs || Lane.numLimbs() != 1)
+  if (!(I.isConstant() ? S.B.has(O, S, I.Offset) : S.B.has(O, S)) ||
+      S.B.Rules.isPartialInteger(Lane.Type) || Lane.K > Shape::Limbs ||
+      Lane.numLimbs() != 1)
     return nullptr;
   return &Lane.limb();
 }
@@ -81,29 +85,53 @@ static const Shape *findIntegerView(Op O, const Shape &S) {
   if (!Bits || S.Bits % Bits)
     return nullptr;
   const Shape &View = S.withBits(Bits).withLanes(S.Lanes * (S.Bits / Bits));
-  return View != S && View.isLeaf() && findLaneCarrier(O, View) &&
+  return View != S && View.isLeaf() && B.has(O, View) &&
+                 findLaneCarrier(O, View, 0) &&
                  B.Rules.allowsConversion(Op::bitcast, View.Type, S.Type) &&
                  B.Rules.allowsConversion(Op::bitcast, S.Type, View.Type)
              ? &View
              : nullptr;
 }
 
-/// Stores a register in a slot, to reach its lanes there.
+/// A slot in which to reach the lanes of a register. Unless that is poison, it
+/// is stored there.
 static std::optional<Access> storeRegister(Val V) {
   const Shape &S = V.shape();
   Access Slot = temporary(S);
-  if (findCarrier(Op::store, S, Slot.Alignment) &&
-      findCarrier(Op::load, S, Slot.Alignment)) {
-    // Lanes that share a byte would share their poison, and so may any others
-    // once SROA has made the slot one integer.
-    store(freeze(V), Slot);
-    return Slot;
+  if (!findCarrier(Op::store, S, Slot) || !findCarrier(Op::load, S, Slot)) {
+    S.B.fail(S, "nothing reaches the lanes of " + S.Type.getName() +
+                    "; make 'extractelement' and 'insertelement' legal, or "
+                    "'load' and 'store'");
+    return std::nullopt;
   }
-  S.B.fail(S,
-           "nothing reaches the lanes of " + S.Type.getName() +
-               "; make 'extractelement' and 'insertelement' legal, or 'load' "
-               "and 'store'");
-  return std::nullopt;
+  // Lanes that share a byte would share their poison, and so may any others
+  // once SROA has made the slot one integer.
+  if (!isa<PoisonValue>(V.value()) || laneBits(S) % 8 ||
+      S.B.Rules.getStackWord() > 8)
+    store(freeze(V), Slot);
+  return Slot;
+}
+
+/// Reads the lanes around \p I while the register is in its slot. Those that
+/// stay unused are deleted.
+static Val extractThroughMemory(Val V, Index I) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  bool Gathers = I.isConstant() && !S.isScalable() && laneBits(S) % 8 == 0 &&
+                 !S.element().hasSlots();
+  unsigned First = alignDown(I.Offset, LanesAtOnce);
+  if (auto &Memo = B.memo(V); Gathers && Memo.Lanes && Memo.FirstLane == First)
+    return Memo.Lanes[I.Offset - First];
+  std::optional<Access> Slot = storeRegister(V);
+  if (!Slot || !Gathers)
+    return Slot ? loadLane(S, *Slot, I) : B.poison(S.element());
+  SmallVector<Val, LanesAtOnce> Lanes;
+  for (unsigned J = First; J != std::min(First + LanesAtOnce, S.Lanes); ++J)
+    Lanes.push_back(loadLane(S, *Slot, J));
+  auto &Memo = B.memo(V);
+  Memo.FirstLane = First;
+  Memo.Lanes = B.keep(Lanes).data();
+  return Lanes[I.Offset - First];
 }
 
 static Val extractFromRegister(Val V, Index I) {
@@ -114,7 +142,7 @@ static Val extractFromRegister(Val V, Index I) {
                               ? C->getAggregateElement(I.Offset)
                               : C->getSplatValue())
       return B.constant(Known);
-  if (const Shape *Carrier = findLaneCarrier(Op::extractelement, S)) {
+  if (const Shape *Carrier = findLaneCarrier(Op::extractelement, S, I)) {
     Instruction *X =
         B.insert(ExtractElementInst::Create(V.value(), indexOperand(S, I)));
     if (*Carrier != Lane)
@@ -136,24 +164,84 @@ static Val extractFromRegister(Val V, Index I) {
                                                       significance(B, J, N)));
     return bitcast(repack(Pieces, Lane.withBits(Lane.Bits)), Lane);
   }
+  return extractThroughMemory(V, I);
+}
+
+/// The constant register \p V with the constant lane \p X, or null.
+static Val foldInsertion(Val V, Index I, Val X) {
+  const Shape &S = V.shape();
+  auto *C = dyn_cast<Constant>(V.value());
+  if (!C || isa<ConstantExpr>(C) || !I.isConstant() || S.isScalable())
+    return {};
+  std::optional<APInt> Bits = X.constant();
+  Constant *Known =
+      Bits ? ConstantInt::get(S.element().IR, *Bits)
+           : dyn_cast_or_null<ConstantData>(X.isLeaf() ? X.value() : nullptr);
+  return Known ? S.B.leaf(S, ConstantExpr::getInsertElement(
+                                 C, Known, cast<Constant>(indexOperand(S, I))))
+               : Val();
+}
+
+/// Sets lanes of a fixed register that has no instruction for it: each by a
+/// splat and a select, or all in one pass through memory.
+static Val fillRegister(Val V, SmallVector<Val, 16> Lanes) {
+  const Shape &S = V.shape();
+  Builder &B = S.B;
+  SmallVector<Val, 4> Distinct;
+  auto IsSame = [](Val X, Val Y) {
+    return X && Y && X.shape().K <= Shape::Limbs && X.shape().numLimbs() == 1 &&
+           LimbArray(X)[0].value() == LimbArray(Y)[0].value();
+  };
+  unsigned Count = 0;
+  for (auto [I, Lane] : enumerate(Lanes)) {
+    if (Val Folded = Lane ? foldInsertion(V, I, Lane) : Val()) {
+      V = Folded;
+      Lane = {};
+    } else if (Lane && ++Count && none_of(Distinct, [&, X = Lane](Val Y) {
+                 return IsSame(X, Y);
+               })) {
+      Distinct.push_back(Lane);
+    }
+  }
+  if (!Count)
+    return V;
+  bool IsEmpty = isa<PoisonValue>(V.value());
+  // Memory takes a store for each lane, one for the rest, and a load.
+  if (hasSplat(S) && ((IsEmpty && Distinct.size() == 1) ||
+                      (B.has(Op::select, S) &&
+                       2 * Distinct.size() - IsEmpty <= Count + 2 - IsEmpty))) {
+    for (Val X : Distinct) {
+      SmallVector<Constant *, 16> Taken;
+      for (Val Lane : Lanes)
+        Taken.push_back(
+            ConstantInt::getBool(B.M.getContext(), IsSame(Lane, X)));
+      V = std::exchange(IsEmpty, false)
+              ? splat(X, S)
+              : select(B.constant(ConstantVector::get(Taken)), splat(X, S), V);
+    }
+    return V;
+  }
   std::optional<Access> Slot = storeRegister(V);
-  return Slot ? loadLane(S, *Slot, I) : B.poison(Lane);
+  if (!Slot)
+    return V;
+  for (auto [I, Lane] : enumerate(Lanes))
+    if (Lane)
+      storeLane(S, *Slot, I, Lane);
+  return load(S, *Slot);
+}
+
+bool lowering::hasSplat(const Shape &S) {
+  const Shape &Lane = S.element();
+  return S.B.has(Op::splat, S) && Lane.K <= Shape::Limbs &&
+         Lane.numLimbs() == 1 && !S.B.Rules.isPartialInteger(Lane.Type);
 }
 
 static Val insertInRegister(Val V, Index I, Val X) {
   const Shape &S = V.shape(), &Lane = S.element();
   Builder &B = S.B;
-  if (auto *C = dyn_cast<Constant>(V.value());
-      C && I.isConstant() && !S.isScalable()) {
-    std::optional<APInt> Bits = X.constant();
-    Constant *Known =
-        Bits ? ConstantInt::get(Lane.IR, *Bits)
-             : dyn_cast_or_null<ConstantData>(X.isLeaf() ? X.value() : nullptr);
-    if (Known && !isa<ConstantExpr>(C))
-      return B.leaf(S, ConstantExpr::getInsertElement(
-                           C, Known, cast<Constant>(indexOperand(S, I))));
-  }
-  if (const Shape *Carrier = findLaneCarrier(Op::insertelement, S)) {
+  if (Val Folded = foldInsertion(V, I, X))
+    return Folded;
+  if (const Shape *Carrier = findLaneCarrier(Op::insertelement, S, I)) {
     Val Held = *Carrier == Lane ? X : X[0];
     Value *Narrow = Held.value();
     if (*Carrier != Lane)
@@ -173,6 +261,11 @@ static Val insertInRegister(Val V, Index I, Val X) {
       Parts = insertInRegister(
           Parts, Index(I.value(B) * N) + significance(B, J, N), Pieces[J]);
     return bitcast(Parts, S);
+  }
+  if (I.isConstant() && !S.isScalable()) {
+    SmallVector<Val, 16> Lanes(S.Lanes);
+    Lanes[I.Offset] = X;
+    return fillRegister(V, Lanes);
   }
   std::optional<Access> Slot = storeRegister(V);
   if (!Slot)
@@ -256,6 +349,49 @@ Val lowering::setLane(Val V, Index I, Val Lane) {
   return B.compose(S, Members);
 }
 
+bool lowering::isSealed(const Shape &S) {
+  if (!S.isVector())
+    return false;
+  if (!S.isLeaf())
+    return any_of(S.Members, [](Shape::Member M) { return isSealed(*M.S); });
+  return !findLaneCarrier(Op::insertelement, S, S.Lanes - 1) &&
+         !findIntegerView(Op::insertelement, S);
+}
+
+Val lowering::setLanes(Val V, ArrayRef<Val> Lanes) {
+  const Shape &S = V.shape();
+  if (!isSealed(S)) {
+    for (auto [I, Lane] : enumerate(Lanes))
+      if (Lane)
+        V = setLane(V, I, Lane);
+    return V;
+  }
+  if (S.isLeaf()) {
+    SmallVector<Val, 16> All(Lanes);
+    All.resize(S.Lanes);
+    return fillRegister(V, All);
+  }
+  SmallVector<SmallVector<Val, 16>, 2> Parts(S.Members.size());
+  for (auto [I, Lane] : enumerate(Lanes)) {
+    if (S.K == Shape::Sliced) {
+      Parts[findSlice(S, I)].push_back(Lane);
+      continue;
+    }
+    SmallVector<Val> Pieces(Parts.size());
+    if (Lane && S.K == Shape::Softened)
+      Pieces[0] = bitcast(Lane, S.member(0).element());
+    else if (Lane)
+      Pieces = repack(Lane, SmallVector<const Shape *, 4>(Parts.size(),
+                                                          &S.limb().element()));
+    for (auto [List, Piece] : zip(Parts, Pieces))
+      List.push_back(Piece);
+  }
+  SmallVector<Val, 4> Members;
+  for (auto [Member, List] : zip(V.members(), Parts))
+    Members.push_back(setLanes(Member, List));
+  return S.B.compose(S, Members);
+}
+
 Cells lowering::allocateLanes(const Shape &S, unsigned Extra) {
   // Whole registers are written, so leave room for the padding of the largest.
   unsigned Slack = 0;
@@ -329,10 +465,14 @@ Val lowering::buildVector(const Shape &S, bool Unroll,
   SmallVector<Val, 8> Slices;
   for (Shape::Member Member : slicesOf(S)) {
     Val Slice = B.poison(*Member.S);
+    // A lane that can go in at once frees its register.
+    SmallVector<Val, 16> Waiting(isSealed(*Member.S) ? Member.Lanes : 0);
     for (unsigned I = 0; I != Member.Lanes; ++I)
-      if (Val Next = Lane(Member.First + I))
+      if (Val Next = Lane(Member.First + I); !Waiting.empty())
+        Waiting[I] = Next;
+      else if (Next)
         Slice = setLane(Slice, I, Next);
-    Slices.push_back(Slice);
+    Slices.push_back(Waiting.empty() ? Slice : setLanes(Slice, Waiting));
   }
   return fromSlices(S, Slices);
 }
@@ -355,9 +495,11 @@ static unsigned countReachable(Val Position, const Shape &S) {
 /// Reach lane numbers that it can be.
 static bool selectsLanes(const Shape &S, unsigned Reach) {
   bool Scalars = !slicesOf(S)[0].S->isVector();
-  return unrolls(S) && ((Scalars && Reach <= MaxSelectedLanes) ||
-                        !S.B.T.hasAccessWidth(bit_floor(S.B.word().Bits)) ||
-                        S.B.word().Bits < 8);
+  return unrolls(S) &&
+         ((Scalars && Reach <= MaxSelectedLanes) ||
+          !is_contained(S.B.T.getWidths(Op::store, S.B.DL.getAllocaAddrSpace()),
+                        bit_floor(S.B.word().Bits)) ||
+          S.B.word().Bits < 8);
 }
 
 /// Whether one instruction can take a variable index into \p S.

@@ -21,10 +21,7 @@ static bool forEachMaskedSlice(
     Carriers.push_back(
         M.S->isVector()
             ? findCarrier(O, *M.S,
-                          Scattered
-                              ? A.Alignment
-                              : commonAlignment(A.Alignment,
-                                                M.First * (laneBits(S) / 8)))
+                          Scattered ? A : A.at(M.First, laneBits(S) / 8))
             : nullptr);
     if (!Carriers.back() ||
         (Scattered && !M.S->withElement(A.Base.shape().element()).isLeaf()))

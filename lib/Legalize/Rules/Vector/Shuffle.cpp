@@ -1,6 +1,7 @@
 //===- Shuffle.cpp - Move lanes between registers -------------------------===//
 
 #include "Legalize/Rules/Vector/Vector.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>
 
@@ -116,6 +117,10 @@ static Val gatherSlice(const Shape &To, ArrayRef<Source> Sources,
       isIdentity(Uses[0].second))
     return Uses[0].first->V;
 
+  if (int Lane = getSplatIndex(Mask);
+      Lane >= 0 && hasSplat(To) && !B.has(Op::shufflevector, To))
+    return splat(getLane(Uses[0].first->V, Lane - Uses[0].first->First), To);
+
   // Blend in each source whose registers can be shuffled into ours.
   Val Result;
   SmallVector<int, 16> Placed(To.Lanes, -1);
@@ -158,11 +163,22 @@ static Val gatherSlice(const Shape &To, ArrayRef<Source> Sources,
     Result = B.compose(To, Registers);
   }
 
-  for (auto &[From, Moves] : Uses)
-    for (auto [I, Lane] : enumerate(Moves))
-      if (Lane >= 0)
-        Result = setLane(Result, I, getLane(From->V, Lane));
-  return Result;
+  SmallVector<Val, 16> Waiting(!Uses.empty() && isSealed(To) ? To.Lanes : 0);
+  for (auto &[From, Moves] : Uses) {
+    // A lane that is used again should be the same value, as for a splat.
+    SmallDenseMap<int, Val> Taken;
+    for (auto [I, Lane] : enumerate(Moves)) {
+      if (Lane < 0)
+        continue;
+      Val &X = Taken[Lane];
+      X = X ? X : getLane(From->V, Lane);
+      if (Waiting.empty())
+        Result = setLane(Result, I, X);
+      else
+        Waiting[I] = X;
+    }
+  }
+  return Waiting.empty() ? Result : setLanes(Result, Waiting);
 }
 
 /// Shuffles in a loop, with the mask as data.

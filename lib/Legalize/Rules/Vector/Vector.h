@@ -34,6 +34,8 @@ private:
 /// As in IR: \p Position is any integer, and may be out of range.
 Val extractElement(Val V, Val Position);
 Val insertElement(Val V, Val Lane, Val Position);
+/// Whether one instruction puts a scalar in each lane of the register \p S.
+bool hasSplat(const Shape &S);
 Val stepVector(const Shape &S);
 /// The mask \p S that is true in the lanes below the unsigned \p Count.
 Val firstLanes(const Shape &S, Val Count);

@@ -106,7 +106,8 @@ static SmallVector<Chunk, 8> cutLanes(Op O, const Shape &S, const Access &A) {
       Chunk Best{First, 1, &S.element(), nullptr};
       auto Consider = [&](Op Form, const Shape &Part, unsigned Lanes) {
         if (Lanes > Best.Lanes || (!Best.Carrier && S.isScalable()))
-          if (const Shape *Carrier = findCarrier(Form, Part, Alignment))
+          if (const Shape *Carrier =
+                  findCarrier(Form, Part, {Alignment, A.space()}))
             Best = {First, Lanes, &Part, Carrier};
       };
       if (M.S->isVector() && M.Lanes == M.S->Lanes && First == M.First)
@@ -118,10 +119,8 @@ static SmallVector<Chunk, 8> cutLanes(Op O, const Shape &S, const Access &A) {
       // A tail goes in one whole register that overlaps the lanes before it.
       if (unsigned Lanes = M.S->Lanes;
           !Best.Carrier && !A.Volatile && End - First > 2 && End >= Lanes)
-        if (const Shape *Carrier = findCarrier(
-                O, *M.S,
-                commonAlignment(A.Alignment,
-                                (End - Lanes) * (laneBits(S) / 8)))) {
+        if (const Shape *Carrier =
+                findCarrier(O, *M.S, A.at(End - Lanes, laneBits(S) / 8))) {
           Chunks.push_back({End - Lanes, Lanes, M.S, Carrier});
           break;
         }
