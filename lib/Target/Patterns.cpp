@@ -303,6 +303,8 @@ static Value *buildStep(const Step &S, Type *Ty, ArrayRef<Value *> In,
   const OpInfo &Info = getInfo(S.O);
   if (Info.IntrinsicID)
     return To.Call(Info.IntrinsicID, Ty, In);
+  if (isExtension(S.O) && In[0]->getType() == Ty)
+    return In[0];
   if (const APInt *Number = isExtension(S.O) ? getSplat(In[0]) : nullptr) {
     unsigned Bits = Ty->getScalarSizeInBits();
     return ConstantInt::get(Ty, S.O == Op::zext ? Number->zext(Bits)

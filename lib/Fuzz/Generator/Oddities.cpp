@@ -44,8 +44,8 @@ void TableBuilder::addShifter(VT Type) {
   if (!Rng.oneIn(4))
     addRule(Action::Expand, All, Type);
   do {
-    SmallVector<Op> Ops(
-        make_filter_range(All, [&](Op) { return Rng.oneIn(2); }));
+    SmallVector<Op> Ops;
+    copy_if(All, std::back_inserter(Ops), [&](Op) { return Rng.oneIn(2); });
     SmallVector<int64_t> Amounts{Rng.pick({1, 1, 1, Bits / 2, Bits - 1})};
     while (Rng.oneIn(3))
       Amounts.push_back(Rng.between(1, Bits - 1));

@@ -52,8 +52,8 @@ public:
   llvm::Value *Funclet = nullptr;
   /// The table's rewrites that are being built, outermost first.
   llvm::SmallVector<const Formula *, 4> Rewriting;
-  /// Whether the code is for a helper.
-  bool InHelper = false;
+  /// Whether the code is for a helper, and for a Rival record.
+  bool InHelper = false, InRival = false;
 
   /// \name Shapes
   /// @{

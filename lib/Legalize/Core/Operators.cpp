@@ -66,8 +66,10 @@ const Formula *Request::findRewrite() const {
   Builder &B = builder();
   const Formula *F =
       B.T.getRewrites().empty() ? nullptr : B.T.findRewrite(question());
-  // Our own expansion of one of its steps may lead back to it.
+  // Our own expansion of one of its steps may lead back to it. And rules count
+  // on numbers being folded.
   if (!F || is_contained(B.Rewriting, F) ||
+      all_of(Args, [](Val V) { return V.constant().has_value(); }) ||
       (O == Op::select && Args[0].shape() != Result.condition()))
     return nullptr;
   for (const Formula::Step &S : F->Steps) {

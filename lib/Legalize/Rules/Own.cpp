@@ -1,7 +1,7 @@
 //===- Own.cpp - What a table does in its own way -------------------------===//
 //
-// These records come before all others: the table's rewrites, and what it keeps
-// whole for the backend.
+// The table's rewrites come before all other records. What it keeps whole for
+// the backend stays so in the program, and competes where it is a step.
 //
 //===----------------------------------------------------------------------===//
 
@@ -82,7 +82,7 @@ void lowering::addOwnExpansions(Catalogue &C) {
       .is(buildRewrite);
   C.add("left to the backend", Computing)
       .on(AnyForm)
-      .first()
+      .rival()
       .when([](auto &R) {
         return R.builder().T.goesBeyondRegisters(R.O) &&
                R.builder().Rules.keepsWhole(R.question()) &&

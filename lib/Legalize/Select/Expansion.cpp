@@ -1,6 +1,7 @@
 //===- Expansion.cpp - The ways to build an operation, as records ---------===//
 
 #include "Legalize/Select/Expansion.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -26,6 +27,9 @@ bool Expansion::suits(const Request &R) const {
 
 Val Expansion::perform(const Request &R) const {
   assert(Body && "a record ends in is()");
+  // To bring its operands to another register must not lead back to it.
+  bool &InRival = R.builder().InRival;
+  SaveAndRestore Inside(InRival, InRival || Rank == Rival);
   if (!UsedTwice)
     return Body(R);
   SmallVector<Val, 3> Args(R.Args);

@@ -233,7 +233,7 @@ Val Selector::expand(const Request &R) {
   ArrayRef<const Expansion *> All = Records[R.O];
   for (const Expansion *E : All)
     if ((E->Rank == Expansion::First ||
-         (E->Rank == Expansion::Rival && !R.IsGeneral)) &&
+         (E->Rank == Expansion::Rival && !R.IsGeneral && !B.InRival)) &&
         E->applies(R, ItsForm))
       if (Val V = E->Rank == Expansion::First ? perform(*E, R, ItsForm)
                                               : chooseRival(R, ItsForm))

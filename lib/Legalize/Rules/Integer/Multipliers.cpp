@@ -311,8 +311,9 @@ Val lowering::correctSigns(const Request &R, Halves Product, bool Signed) {
 }
 
 template <Op High> static Val byUpperHalf(const Request &R) {
-  Val Upper = R.has(High) ? R.builder().emit(High, R.Args, R.type())
-                          : R.builder().op(High, R.Args);
+  Val Upper = R.builder().has(High, R.type())
+                  ? R.builder().emit(High, R.Args, R.type())
+                  : R.builder().op(High, R.Args);
   return correct(R, {R[0] * R[1], Upper}, High != Op::umul_high,
                  High == Op::smul_high);
 }

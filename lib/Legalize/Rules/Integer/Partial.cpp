@@ -47,7 +47,8 @@ static bool widensPlainly(Op O) {
 static const Shape *findRegister(const Request &R) {
   const Shape &S = R.type();
   const Target &T = S.B.T;
-  if (!T.hasPartialRegisters() || (R.O == Op::bswap && S.Bits % 16))
+  if (!T.hasPartialRegisters() || (R.O == Op::bswap && S.Bits % 16) ||
+      ((R.O == Op::scmp || R.O == Op::ucmp) && !R.Result.isLeaf()))
     return nullptr;
   const Shape *Whole = findPartial(R.O, S, R.question().Constant);
   if (!Whole || *Whole == S)
