@@ -270,6 +270,38 @@ def atomicrmw_usub_cond : Update<"USubCond", "USUB_COND">, ZeroExtends;
 def atomicrmw_usub_sat  : Update<"USubSat", "USUB_SAT">, ZeroExtends;
 
 //===----------------------------------------------------------------------===//
+// What IR lacks. Each is a pattern of plain IR, in lib/Target/Patterns.cpp.
+//===----------------------------------------------------------------------===//
+
+class IntPattern<string isd = "", string gisel = "">
+    : Operation<"Integer", isd, gisel> {
+  let Operands = ["Value", "Value"];
+  let LaneWise = true;
+}
+
+// GlobalISel has an opcode for the high half alone.
+def umul_lohi  : IntPattern<"UMUL_LOHI", "G_UMULH">, GivesTwo, ZeroExtends;
+def smul_lohi  : IntPattern<"SMUL_LOHI", "G_SMULH">, GivesTwo, SignExtends;
+def umul_high  : IntPattern<"MULHU", "G_UMULH">, Within<"umul_lohi">, ZeroExtends;
+def smul_high  : IntPattern<"MULHS", "G_SMULH">, Within<"smul_lohi">, SignExtends;
+// The first operand is the signed one.
+def sumul_high : IntPattern;
+let TwoTypes = true in {
+  def umul_wide : IntPattern, ZeroExtends;
+  def smul_wide : IntPattern, SignExtends;
+}
+let ReportsOverflow = true, KeyOperand = 0 in {
+  def uadd_carry : IntPattern<"UADDO_CARRY", "G_UADDE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
+  def usub_carry : IntPattern<"USUBO_CARRY", "G_USUBE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
+}
+def udivrem : IntPattern<"UDIVREM", "G_UDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, ZeroExtends;
+def sdivrem : IntPattern<"SDIVREM", "G_SDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, SignExtends;
+// The amount is taken modulo the width.
+def rotl  : IntPattern<"ROTL", "G_ROTL">;
+def rotr  : IntPattern<"ROTR", "G_ROTR">;
+def splat : Operation<"Vector", "SPLAT_VECTOR", "G_SPLAT_VECTOR">;
+
+//===----------------------------------------------------------------------===//
 // Integer intrinsics
 //===----------------------------------------------------------------------===//
 
@@ -322,38 +354,6 @@ foreach s = ["s", "u"] in let Extension = !if(!eq(s, "s"), "Sign", "Zero") in {
 }
 
 def ptrmask : Intrinsic<"Other", "", "G_PTRMASK">, KeyedOn<1>, Weighs<1>;
-
-//===----------------------------------------------------------------------===//
-// What IR lacks. Each is a pattern of plain IR, in lib/Target/Patterns.cpp.
-//===----------------------------------------------------------------------===//
-
-class IntPattern<string isd = "", string gisel = "">
-    : Operation<"Integer", isd, gisel> {
-  let Operands = ["Value", "Value"];
-  let LaneWise = true;
-}
-
-// GlobalISel has an opcode for the high half alone.
-def umul_lohi  : IntPattern<"UMUL_LOHI", "G_UMULH">, GivesTwo, ZeroExtends;
-def smul_lohi  : IntPattern<"SMUL_LOHI", "G_SMULH">, GivesTwo, SignExtends;
-def umul_high  : IntPattern<"MULHU", "G_UMULH">, Within<"umul_lohi">, ZeroExtends;
-def smul_high  : IntPattern<"MULHS", "G_SMULH">, Within<"smul_lohi">, SignExtends;
-// The first operand is the signed one.
-def sumul_high : IntPattern;
-let TwoTypes = true in {
-  def umul_wide : IntPattern, ZeroExtends;
-  def smul_wide : IntPattern, SignExtends;
-}
-let ReportsOverflow = true, KeyOperand = 0 in {
-  def uadd_carry : IntPattern<"UADDO_CARRY", "G_UADDE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
-  def usub_carry : IntPattern<"USUBO_CARRY", "G_USUBE">, Takes<2, ["Carry"]>, GivesTwo, ZeroExtends;
-}
-def udivrem : IntPattern<"UDIVREM", "G_UDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, ZeroExtends;
-def sdivrem : IntPattern<"SDIVREM", "G_SDIVREM">, Takes<1, ["Divisor"]>, GivesTwo, Divides, SignExtends;
-// The amount is taken modulo the width.
-def rotl  : IntPattern<"ROTL", "G_ROTL">;
-def rotr  : IntPattern<"ROTR", "G_ROTR">;
-def splat : Operation<"Vector", "SPLAT_VECTOR", "G_SPLAT_VECTOR">;
 
 //===----------------------------------------------------------------------===//
 // Floating-point intrinsics

@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 using namespace mvtkit;
 
 /// Values of more parts than these live in memory and are worked on by loops.
-constexpr uint64_t MaxLimbs = 64, MaxVectorParts = 128, MaxFields = 64;
+constexpr uint64_t MaxVectorParts = 128, MaxFields = 64;
 /// The limit for scalable registers whose lanes only a loop through a slot can
 /// reach.
 constexpr uint64_t MaxSealedParts = 4;

@@ -33,7 +33,7 @@ TEST(Instance, IsValidAndExistsForEachOperation) {
     const OpInfo &Info = getInfo(O);
     EXPECT_FALSE(verifyModule(M, &errs())) << Info.Name.str();
     if (Info.FuzzWeight && !Info.Structural && O != Op::switch_) {
-      EXPECT_TRUE(contains(M, Info.IRName.empty() ? Op::mul : O))
+      EXPECT_TRUE(Info.isPattern() ? !M.empty() : contains(M, O))
           << Info.Name.str();
     }
   }

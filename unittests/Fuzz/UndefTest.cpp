@@ -12,6 +12,7 @@
 #include "mvtkit/Fuzz/Instance.h"
 #include "mvtkit/Fuzz/Random.h"
 #include "mvtkit/Legalize/Legalize.h"
+#include "mvtkit/Target/Patterns.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -146,7 +147,10 @@ TEST_P(Undef, GivesNoResultThatNoValueCould) {
   for (Op O : getFuzzedOps(Kinds))
     for (VT Type : Types) {
       Module M("", Context);
-      if (getInfo(O).Kind == OpKind::Transcendental ||
+      // These patterns use a value twice before they are legalized, too.
+      bool UsesTwice =
+          getInfo(O).isPattern() && (getInfo(O).TwoResults || usesTwice(O, 0));
+      if (getInfo(O).Kind == OpKind::Transcendental || UsesTwice ||
           !createInstance(M, "test", O, Type))
         continue;
       std::string Fault = findThirdResult(M, T, Compared);

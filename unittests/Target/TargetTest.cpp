@@ -141,16 +141,16 @@ TEST(Target, ChecksTheFeatureSetThatIsUsed) {
   for (unsigned I = 0; I != 12; ++I)
     Features.push_back({Many.save("f" + std::to_string(I)), ""});
   VT Types[] = {VT::i32};
-  Op Shifts[] = {Op::lshr, Op::ashr};
+  Op Logic[] = {Op::and_, Op::or_};
   RegisterFile File = {"GPR", Types};
-  Rule R = {Action::Expand, Shifts, Types, {}, {}, {0x003, 0xffc}};
+  Rule R = {Action::Expand, Logic, Types, {}, {}, {0x003, 0xffc}};
   Many.Name = "many";
   Many.Features = Features;
   Many.Registers = File;
   Many.Rules = R;
   cantFail(Many.verify());
   EXPECT_THAT(toString(Target::create(Many, "+f0,+f1").takeError()),
-              HasSubstr("neither 'lshr' nor 'ashr' with features +f0,+f1"));
+              HasSubstr("neither 'and' nor 'or' with features +f0,+f1"));
 }
 
 } // namespace

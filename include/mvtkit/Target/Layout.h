@@ -15,6 +15,9 @@ namespace mvtkit {
 
 class Target;
 
+/// An integer of more limbs than this is not worked on in registers.
+constexpr unsigned MaxLimbs = 64;
+
 /// The registers that hold a value of one type.
 ///
 /// A value is cut into slices of consecutive lanes, lowest lanes first; a

@@ -2,8 +2,7 @@
 //
 // A program is `void @test(ptr)`. It loads its operands from one buffer and
 // stores its results there, with guard bytes between them. It never shows the
-// buffer's address, so it means the same wherever it runs. For a table that
-// cannot hold a byte, operands are arguments and the results are returned.
+// buffer's address, so it means the same wherever it runs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,9 +10,9 @@
 #include "../Native.h"
 #include "ProgramBuilder.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -48,7 +47,7 @@ ProgramBuilder::ProgramBuilder(LLVMContext &Context, const Target &T,
                                ArrayRef<Op> Weighted, uint64_t Seed)
     : C{createModule(Context, T, Options, Seed), {}, 1, {}}, T(T),
       Options(Options), Weighted(Weighted), Pick(*C.Program, T, Options, Seed),
-      Rng(Pick.Rng), B(Context), UsesMemory(Pick.WordBits >= 8) {
+      Rng(Pick.Rng), B(Context) {
   bool IsScalable = any_of(T.getRegisterTypes(),
                            [](VT Type) { return Type.isScalableVector(); });
   PinsVScale = Options.has(ScalableVectors) && Rng.oneIn(IsScalable ? 8 : 2);
@@ -64,13 +63,13 @@ ProgramBuilder::ProgramBuilder(LLVMContext &Context, const Target &T,
         DL.getPointerSizeInBits(N) == DL.getPointerSizeInBits() &&
         Options.has(Pointers) && Rng.oneIn(2))
       Spaces.push_back(N);
-  Entry = createFunction(B.getVoidTy(), {}, "test");
+  createFunction(B.getVoidTy(), {}, "test");
 }
 
 /// Leaves the insertion point before an `unreachable` that ends the function.
 Function *ProgramBuilder::createFunction(Type *Result, ArrayRef<Type *> Params,
                                          const Twine &Name) {
-  SmallVector<Type *> All(UsesMemory, B.getPtrTy());
+  SmallVector<Type *> All{B.getPtrTy()};
   append_range(All, Params);
   Function *F = Function::Create(FunctionType::get(Result, All, false),
                                  Function::ExternalLinkage, Name, *C.Program);
@@ -136,10 +135,6 @@ Value *ProgramBuilder::getAddress(Type *Ty, const Role &Use) {
 }
 
 Value *ProgramBuilder::getInput(Type *Ty, const Role &Use) {
-  if (!UsesMemory) {
-    Slots.push_back({Ty, Use, 0});
-    return Arguments.emplace_back(std::make_unique<Argument>(Ty)).get();
-  }
   Align Alignment(Rng.pick({1, 2, 4, 8, 16, 16, 16, 16}));
   Slots.push_back({Ty, Use, reserve(Pick.sizeOf(Ty), Alignment)});
   return B.CreateAlignedLoad(Ty, addressOf(Slots.back().Offset), Alignment);
@@ -198,7 +193,8 @@ Type *ProgramBuilder::chooseType(function_ref<bool(Type *)> Fits) {
     Type *Ty = Pick.pickScalar();
     unsigned Width = Ty->getScalarSizeInBits();
     // The type may become that of many lanes.
-    if (Width > std::max(128u, 4 * Pick.WordBits + 1) && !Rng.oneIn(4))
+    if (Width > std::max(128u, 4 * Pick.WordBits + 1) &&
+        (IsPlain || !Rng.oneIn(4)))
       continue;
     if (Fits(Ty))
       return Ty;
@@ -259,9 +255,6 @@ void ProgramBuilder::addFlags(Instruction &I) {
 Value *ProgramBuilder::tryOperation(Op O, Type *Ty) {
   const OpInfo &Info = getInfo(O);
   OpKind Kind = getInfo(Info.Kind == OpKind::Predicated ? Info.Base : O).Kind;
-  if (!UsesMemory && (Kind == OpKind::Memory || Kind == OpKind::Atomic ||
-                      O == Op::alloca || O == Op::call))
-    return nullptr;
   if ((Kind == OpKind::Transcendental && !T.hasCLibrary()) ||
       (Kind == OpKind::Atomic && Ty->getScalarSizeInBits() > 128))
     return nullptr;
@@ -285,6 +278,9 @@ Value *ProgramBuilder::tryOperation(Op O, Type *Ty) {
   case Op::insertvalue:
     return addMemberAccess(Ty, O == Op::insertvalue);
   default:
+    // IR has these two in one address space only.
+    bool IsFlat = O == Op::masked_expandload || O == Op::masked_compressstore;
+    SaveAndRestore Seen(Spaces, IsFlat ? decltype(Spaces){0} : Spaces);
     Value *V = buildInstance(B, O, Ty, *this);
     if (V && !IsPlain && (Info.Opcode || Info.IntrinsicID))
       addFlags(*cast<Instruction>(V));
@@ -369,39 +365,21 @@ Case ProgramBuilder::finish() {
   }
 
   Instruction *End = &*B.GetInsertPoint();
-  if (UsesMemory) {
-    for (Value *V : Results) {
-      Align Alignment(Rng.pick({1, 2, 4, 8, 16, 16, 16, 16}));
-      B.CreateAlignedStore(
-          V, addressOf(reserve(Pick.sizeOf(V->getType()), Alignment)),
-          Alignment);
-    }
-    B.CreateRetVoid();
-  } else {
-    auto TypeOf = [](const auto &V) { return V->getType(); };
-    Type *All = StructType::get(B.getContext(), map_to_vector(Results, TypeOf));
-    Value *Packed = PoisonValue::get(All);
-    for (auto [I, V] : enumerate(Results))
-      Packed = B.CreateInsertValue(Packed, V, I);
-    B.CreateRet(Packed);
-    Function *F = createFunction(All, map_to_vector(Arguments, TypeOf), "");
-    F->front().eraseFromParent();
-    F->splice(F->end(), Entry);
-    F->takeName(Entry);
-    Entry->eraseFromParent();
-    for (auto [Old, New] : zip(Arguments, F->args()))
-      Old->replaceAllUsesWith(&New);
+  for (Value *V : Results) {
+    Align Alignment(Rng.pick({1, 2, 4, 8, 16, 16, 16, 16}));
+    B.CreateAlignedStore(
+        V, addressOf(reserve(Pick.sizeOf(V->getType()), Alignment)), Alignment);
   }
+  B.CreateRetVoid();
   End->eraseFromParent();
 
   C.Inputs.resize(Options.NumInputs);
   for (Input &In : C.Inputs) {
-    In.Memory.resize(UsesMemory ? alignTo(BufferSize + 8, 16) : 0);
+    In.Memory.resize(alignTo(BufferSize + 8, 16));
     for (uint8_t &Guard : In.Memory)
       Guard = Rng.next();
     for (const Slot &S : Slots)
-      UsesMemory ? Pick.pickBytes(S.Ty, S.Use, &In.Memory[S.Offset])
-                 : Pick.pickLanes(S.Ty, S.Use, In.Arguments);
+      Pick.pickBytes(S.Ty, S.Use, &In.Memory[S.Offset]);
   }
   return std::move(C);
 }

@@ -21,8 +21,7 @@ Picker::Picker(Module &M, const Target &T, const GeneratorOptions &Options,
       VectorRegisters.push_back(Type);
   }
   Widths.append(Widths.size() / 2 + 1, WordBits);
-  // Registers narrower than a byte reach no memory.
-  if (Random Rare(Seed * 3); Rare.oneIn(100) && WordBits >= 8)
+  if (Random Rare(Seed * 3); Rare.oneIn(100))
     HugeBits = Rare.between(65 * WordBits, 90 * WordBits);
 }
 

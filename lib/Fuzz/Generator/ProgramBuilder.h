@@ -21,7 +21,7 @@ public:
   Case finish();
 
 private:
-  /// An input: a place in the buffer, or the next argument.
+  /// An input: a place in the buffer.
   struct Slot {
     llvm::Type *Ty;
     Role Use;
@@ -69,13 +69,11 @@ private:
   Picker Pick;
   Random &Rng;
   llvm::IRBuilder<llvm::NoFolder> B;
-  bool UsesMemory, PinsVScale = false, IsPlain = false;
-  llvm::Function *Entry;
+  bool PinsVScale = false, IsPlain = false;
   unsigned Depth = 0;
   /// The values that dominate the insertion point, oldest first.
   llvm::SmallVector<llvm::Value *, 16> Pool;
   llvm::SmallVector<Slot, 16> Slots;
-  llvm::SmallVector<std::unique_ptr<llvm::Argument>> Arguments;
   /// The places that operations were given to access.
   llvm::SmallVector<std::pair<uint64_t, uint64_t>> Places;
   uint64_t BufferSize = 0;

@@ -20,8 +20,7 @@ void TableBuilder::addScalars() {
                           : Rng.pick({Least, 16, 24, 32, 32, 32, 64, 64});
   if (Rng.oneIn(40))
     WordBits = 128;
-  // Such a table can reach no memory, which many expansions need.
-  if (Options.Kinds == 1 << Integers && Rng.oneIn(20))
+  if (Rng.oneIn(Options.has(Floats) ? 100 : 20))
     WordBits = Rng.between(2, 7);
   Types.insert(VT::getIntegerVT(WordBits));
   while (Rng.oneIn(2)) {
@@ -29,6 +28,8 @@ void TableBuilder::addScalars() {
                                   : Rng.pick({1, 8, 16, 32, 32, 64});
     Types.insert(VT::getIntegerVT(std::min(Width, WordBits)));
   }
+  if (Options.has(Pointers) && Rng.oneIn(8))
+    Types.insert(VT::p0);
   if (!Options.has(Floats) || Rng.oneIn(4))
     return;
   for (auto [Type, Odds] : {std::pair<VT, int>{VT::f16, 4},
@@ -45,7 +46,7 @@ void TableBuilder::addScalars() {
 void TableBuilder::addVectors(bool Scalable) {
   SmallVector<VT> Elements{VT::i8, VT::i16, VT::i32, VT::i64};
   for (VT Type : Types)
-    if (!Type.isVector() && !Type.isInteger())
+    if (!Type.isVector() && Type.isFloatingPoint())
       Elements.push_back(Type);
   auto Add = [&](VT Element, unsigned Lanes) {
     VT Type = VT::getVectorVT(Element, ElementCount::get(Lanes, Scalable));
@@ -85,9 +86,10 @@ static bool isRelevant(Op O, VT Type) {
   case OpKind::Memory:
     return !Info.Opcode && Type.isVector() == Info.Name.starts_with("masked");
   case OpKind::Atomic:
-    return !Type.isVector() && O != Op::cmpxchg;
+    return !Type.isVector();
   case OpKind::Conversion:
-    return Type.isVector() || Type.isFloatingPoint() || O == Op::sext;
+    return Type.isVector() || !Type.isInteger() ||
+           (O != Op::zext && O != Op::trunc);
   default:
     return !Info.Structural;
   }
@@ -108,7 +110,7 @@ void TableBuilder::addRules(VT Type) {
   unsigned Extra = Rng.pick({0, 10, 50, 90});
   VT Wider;
   for (VT Other : Types)
-    if (Other.isInteger() == Type.isInteger() &&
+    if (Other.isInteger() == Type.isInteger() && !Type.isPointer() &&
         Other.getScalarSizeInBits() > Type.getScalarSizeInBits() &&
         Type.changeElementType(Other.getScalarType()) == Other)
       Wider = Other;
@@ -223,6 +225,9 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
       T->AtomicWidths = T->saveAll(ArrayRef(Widest).take_front(Rng.below(2)));
     }
   }
+  if (Rng.oneIn(12))
+    T->DataLayout =
+        Rng.pick({"e-p:16:8-i32:8-i64:8", "E-p:24:32", "e-p:64:64:64:32"});
   T->HasFence = !Rng.oneIn(3);
   T->StackAlignment = Rng.pick({0, 0, 0, 1, 2, 4, 32});
   T->MaxInlineStores = Rng.pick({0, 0, 4, 32});

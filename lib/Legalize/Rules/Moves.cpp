@@ -67,6 +67,17 @@ void lowering::addMoveExpansions(Catalogue &C) {
       .when([](auto &R) { return !needsSlicing(R.Args, R.Result); })
       .is([](auto &R) { return castPointer(R.O, R[0], R.Result); });
 
+  Always("compare the addresses", OpList(getVariants(Op::icmp)))
+      .when([](auto &R) {
+        return R.type().Type.isPointer() && !needsSlicing(R.Args, R.Result);
+      })
+      .is([](auto &R) {
+        const Shape &S = R.type();
+        const Shape &Address = S.withBits(S.B.DL.getAddressSizeInBits(S.IR));
+        Val A = S.B.op(Op::ptrtoaddr, R[0], Address);
+        return compare(R.O, A, S.B.op(Op::ptrtoaddr, R[1], Address));
+      });
+
   Always("known condition", Op::select)
       .when([](auto &R) { return R[0].constant().has_value(); })
       .is([](auto &R) { return R[0].isZero() ? R[2] : R[1]; });

@@ -17,9 +17,6 @@
 using namespace llvm;
 using namespace mvtkit;
 
-/// The most limbs that a partial register is worked on in.
-constexpr unsigned MaxPartialLimbs = 64;
-
 static bool isWideInteger(VT Type) {
   return Type.isScalarInteger() && Type != VT::i1;
 }
@@ -78,6 +75,7 @@ private:
   void checkBase(VT Type);
   void checkMemory(unsigned Space, const SourceLocation &Where);
   void checkMoves(VT Type);
+  void checkPointerCasts();
   void checkCycles(const Formula &F);
 
   const Target &T;
@@ -206,11 +204,11 @@ bool Completeness::reachesLanes(VT Type) const {
 
 void Completeness::checkMoves(VT Type) {
   if (isWideInteger(Type) && T.isPartial(Type) &&
-      Type.getScalarSizeInBits() > MaxPartialLimbs * WordBits)
+      Type.getScalarSizeInBits() > MaxLimbs * WordBits)
     Found.add(T.getRegisterFile(Type)->Location,
               "{0} is too large for a partial register, which may be as wide "
               "as {1} of the others",
-              Type, MaxPartialLimbs);
+              Type, MaxLimbs);
   if (!Type.isVector() && !Type.isFloatingPoint())
     return;
   auto Casts = [&](VT To, VT From) {
@@ -248,6 +246,28 @@ void Completeness::checkMoves(VT Type) {
             "nothing reaches the lanes of {0}{1}; give it 'load' and 'store', "
             "or 'extractelement' and 'insertelement' to scalar registers",
             Type, Under);
+}
+
+/// Where a cast is missing, the pointer goes through a stack slot. But to reach
+/// into a word of memory takes such a cast.
+void Completeness::checkPointerCasts() {
+  bool HasSlots = Source.AddressSpaces.empty() &&
+                  T.getNarrowestWord(Op::load, Stack) == 8 &&
+                  T.getNarrowestWord(Op::store, Stack) == 8;
+  SmallVector<VT> Types(Integers);
+  for (VT Type : T.getRegisterTypes())
+    if (Type.isPointer() && !Type.isVector()) {
+      Types.push_back(Type);
+      HasSlots &= has({Op::load, Type}) && has({Op::store, Type});
+    }
+  for (VT Type : Types)
+    for (OpUse U : {OpUse{Op::ptrtoint, Type}, {Op::inttoptr, Type}})
+      if (!HasSlots && !has(U))
+        return Found.add(blame(U),
+                         "missing base operation: '{0}' on {1}{2}, since "
+                         "memory offers no way between pointers and integers; "
+                         "make it Legal or Custom",
+                         getInfo(U.Operation).Name, Type, Under);
 }
 
 void Completeness::checkCycles(const Formula &F) {
@@ -295,9 +315,11 @@ Error Completeness::run() {
   checkPromotions();
   for (VT Type : Integers)
     checkBase(Type);
-  if (Found.empty())
-    for (VT Type : T.getRegisterTypes())
-      checkMoves(Type);
+  if (!Found.empty())
+    return Found.take();
+  checkPointerCasts();
+  for (VT Type : T.getRegisterTypes())
+    checkMoves(Type);
   return Found.take();
 }
 
@@ -309,7 +331,7 @@ static bool bearsOnCompleteness(const Rule &R, const Table &T) {
     return true;
   return any_of(R.Ops, [&](Op O) {
     return is_contained({Op::load, Op::store, Op::bitcast, Op::extractelement,
-                         Op::insertelement},
+                         Op::insertelement, Op::ptrtoint, Op::inttoptr},
                         O) ||
            (any_of(R.Types, isWideInteger) &&
             (is_contained({Op::icmp, Op::zext, Op::trunc}, O) ||

@@ -299,10 +299,12 @@ unsigned Target::getNarrowestWord(Op O, unsigned Space) const {
   std::optional<std::pair<bool, unsigned>> Best;
   for (unsigned Bits : getWidths(O, Space)) {
     VT Type = VT::getIntegerVT(Bits);
-    bool Moves = isRegisterType(Type) ? Has(Type)
-                 : Type.bitsGT(Word)
-                     ? Word == Widest && accessesInParts(O, Bits, Space)
-                     : Type.bitsLT(Widest);
+    bool Moves =
+        isRegisterType(Type) ? Has(Type)
+        : Type.bitsGT(Word)
+            ? Word == Widest && accessesInParts(O, Bits, Space) &&
+                  bit_ceil(Bits) <= MaxLimbs * Word.getScalarSizeInBits()
+            : Type.bitsLT(Widest);
     std::pair Rank(!isPowerOf2_32(Bits), bit_ceil(Bits));
     if (Moves && Bits % 8 == 0 && (!Rank.first || hasUnalignedAccess()))
       Best = std::min(Best.value_or(Rank), Rank);

@@ -73,8 +73,10 @@ static Val shiftInMemory(bool Left, Val X, function_ref<Val(Index)> Fill,
 }
 
 static bool shiftsInMemory(const Shape &S, Val Amount) {
+  // To reach into a word of several limbs takes such a shift.
   return S.K == Shape::Memory ||
          (!Amount.constant() && S.numLimbs() > MaxSelectedLimbs &&
+          S.B.Rules.getStackWord() <= MaxSelectedLimbs * S.limb().Bits &&
           !S.isVector() && Amount.activeBits() > Log2_32(S.limb().Bits) + 1);
 }
 

@@ -107,6 +107,7 @@ WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
   Builder &B = Word.B;
   int64_t Bytes = Word.Bits / 8;
   Access Address(A.pointer(), Align(Bytes));
+  Address.InBounds = false;
   B.Owner.noteWordAccess(Align(Bytes));
   Val Offset = B.constant(Word, 0);
   const Shape &Pointer = Address.Base.shape();

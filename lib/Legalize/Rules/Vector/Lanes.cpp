@@ -68,10 +68,17 @@ static Value *indexOperand(const Shape &S, Index I) {
       .value();
 }
 
+/// Likewise for \p O, which may be legal for any index but that one.
+static Value *indexOperand(Op O, const Shape &S, Index I) {
+  if (!I.isConstant() || S.B.has(O, S, I.Offset))
+    return indexOperand(S, I);
+  return S.B.hide(S.B.constant(S.B.index().limb(), I.Offset)).value();
+}
+
 /// The legal type in which a lane of the register \p S moves, or null.
 static const Shape *findLaneCarrier(Op O, const Shape &S, Index I) {
   const Shape &Lane = S.element();
-  if (!(I.isConstant() ? S.B.has(O, S, I.Offset) : S.B.has(O, S)) ||
+  if (!(S.B.has(O, S) || (I.isConstant() && S.B.has(O, S, I.Offset))) ||
       S.B.Rules.isPartialInteger(Lane.Type) || Lane.K > Shape::Limbs ||
       Lane.numLimbs() != 1)
     return nullptr;
@@ -143,8 +150,8 @@ static Val extractFromRegister(Val V, Index I) {
                               : C->getSplatValue())
       return B.constant(Known);
   if (const Shape *Carrier = findLaneCarrier(Op::extractelement, S, I)) {
-    Instruction *X =
-        B.insert(ExtractElementInst::Create(V.value(), indexOperand(S, I)));
+    Instruction *X = B.insert(ExtractElementInst::Create(
+        V.value(), indexOperand(Op::extractelement, S, I)));
     if (*Carrier != Lane)
       X = B.insert(new ZExtInst(X, Carrier->IR));
     Val Result = B.leaf(*Carrier, X);
@@ -246,8 +253,9 @@ static Val insertInRegister(Val V, Index I, Val X) {
     Value *Narrow = Held.value();
     if (*Carrier != Lane)
       Narrow = B.insert(new TruncInst(Narrow, Lane.IR));
-    Val Result = B.leaf(S, B.insert(InsertElementInst::Create(
-                               V.value(), Narrow, indexOperand(S, I))));
+    Val Result = B.leaf(
+        S, B.insert(InsertElementInst::Create(
+               V.value(), Narrow, indexOperand(Op::insertelement, S, I))));
     Result->Pinned = V->Pinned && Held->Pinned;
     return Result;
   }
@@ -495,11 +503,11 @@ static unsigned countReachable(Val Position, const Shape &S) {
 /// Reach lane numbers that it can be.
 static bool selectsLanes(const Shape &S, unsigned Reach) {
   bool Scalars = !slicesOf(S)[0].S->isVector();
+  Builder &B = S.B;
   return unrolls(S) &&
          ((Scalars && Reach <= MaxSelectedLanes) ||
-          !is_contained(S.B.T.getWidths(Op::store, S.B.DL.getAllocaAddrSpace()),
-                        bit_floor(S.B.word().Bits)) ||
-          S.B.word().Bits < 8);
+          !is_contained(B.T.getWidths(Op::store, B.DL.getAllocaAddrSpace()),
+                        bit_floor(B.word().Bits)));
 }
 
 /// Whether one instruction can take a variable index into \p S.
