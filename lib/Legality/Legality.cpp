@@ -216,9 +216,11 @@ bool Legality::keepsWhole(const Instruction &I) const {
 bool Legality::allowsWideCast(Op O, VT Pointer) const {
   VT Integer =
       VT::getIntegerVT(DL.getPointerSizeInBits(Pointer.getAddressSpace()));
+  VT Held = T.isRegisterType(Integer) ? Integer : Word;
   return !Pointer.isVector() && Integer.bitsGT(Word) &&
          !livesInMemory(Integer) &&
-         allows(O, T.isRegisterType(Integer) ? Integer : Word);
+         allowsConversion(O, O == Op::inttoptr ? Pointer : Held,
+                          O == Op::inttoptr ? Held : Pointer);
 }
 
 bool Legality::allowsWideBitcast(VT To, VT From) const {

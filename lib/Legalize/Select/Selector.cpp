@@ -69,9 +69,7 @@ namespace {
 struct Key : SmallVector<uint64_t, 24> {
   explicit Key(const Shape &Result) {
     const Function &F = Result.B.function();
-    *this << &Result
-          << F.hasOptSize() + F.hasMinSize() +
-                 4 * Result.B.InHelper * !Result.B.T.getRewrites().empty();
+    *this << &Result << F.hasOptSize() + F.hasMinSize();
   }
   template <class T> Key &operator<<(T Item) {
     return push_back(uint64_t(Item)), *this;

@@ -209,6 +209,11 @@ void Completeness::checkMoves(VT Type) {
               "{0} is too large for a partial register, which may be as wide "
               "as {1} of the others",
               Type, MaxLimbs);
+  if (Type.isScalableVector() && WordBits < 8)
+    Found.add(T.getRegisterFile(Type)->Location,
+              "no integer register can hold the vscale of {0}{1}; add one of "
+              "at least 8 bits",
+              Type, Under);
   if (!Type.isVector() && !Type.isFloatingPoint())
     return;
   auto Casts = [&](VT To, VT From) {

@@ -243,6 +243,10 @@ static Val overshoot(const Request &R) {
                 S);
 }
 
+static bool suitsLoop(const Request &R) {
+  return !R[1].constant() || oddBits(R) > 2;
+}
+
 static Val shiftLimbsThenLoop(Op O, Val X, Val Amount) {
   const Shape &S = X.shape();
   unsigned Width = S.limb().Bits;
@@ -298,13 +302,12 @@ void lowering::addLimbShifts(Catalogue &C) {
                S.withBits(S.Bits + Width).K == Shape::Limbs;
       })
       .is(overshoot);
-  Add("whole limbs, then a loop", All)
-      .scalar()
-      .when([](auto &R) { return !R[1].constant() || oddBits(R) > 2; })
-      .is([](auto &R) { return shiftLimbsThenLoop(R.O, R[0], R[1]); });
+  Add("whole limbs, then a loop", All).scalar().when(suitsLoop).is([](auto &R) {
+    return shiftLimbsThenLoop(R.O, R[0], R[1]);
+  });
   Add("whole limbs, then a loop, in a helper", All)
       .scalar()
-      .when([](auto &R) { return !R[1].constant() || oddBits(R) > 2; })
+      .when([](auto &R) { return suitsLoop(R) && mayShiftInHelper(R); })
       .is([](auto &R) {
         const Shape &S = R.Result;
         return S.B.callHelper(getInfo(R.O).Name + "." + S.Type.getName(),

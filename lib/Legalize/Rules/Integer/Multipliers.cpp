@@ -143,15 +143,17 @@ static std::optional<FixedPoint> findFixedDigits(const Shape &S) {
   return Best;
 }
 
+/// To overflow is undefined, even for poison and in padding lanes.
+static Val inEachLane(Val V) { return withUsedLanes(freeze(V), 0); }
+
 static Val multiplyFixedDigits(const Request &R) {
   const Shape &S = R.Result;
   FixedPoint F = *findFixedDigits(S);
   APInt Mask = APInt::getLowBitsSet(S.Bits, F.Digit);
-  // To overflow is undefined, so the digits must be small even for poison.
   auto Digits = [&](Val V, unsigned Up) {
     unsigned Active = V.activeBits();
     SmallVector<Val, MaxDigits> All;
-    V = freeze(V);
+    V = inEachLane(V);
     for (unsigned At = 0; At < Active; At += F.Digit)
       All.push_back((V >> At & Mask) << Up);
     return All;
@@ -180,8 +182,8 @@ static std::optional<FixedPoint> findFractions(const Shape &S) {
 static Halves multiplyFractions(Val A, Val B) {
   const Shape &S = A.shape();
   APInt Least = APInt::getSignedMinValue(S.Bits);
-  A = freeze(A);
-  B = freeze(B);
+  A = inEachLane(A);
+  B = inEachLane(B);
   Val Low = A * B, IsLeast = eq(A, Least), Both = IsLeast & eq(B, Least);
   Val Rounded = findFractions(S)->emit(select(Both, S.B.constant(S, 0), A), B);
   Val Floor = Rounded - ((Rounded ^ Low >> (S.Bits - 1)) & 1);

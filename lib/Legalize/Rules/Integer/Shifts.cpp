@@ -267,6 +267,12 @@ Val lowering::shiftInLoop(Op O, Val X, Val Count) {
   return X;
 }
 
+static bool suitsLoop(const Request &R) {
+  return (!R[1].constant() || R.constant().ugt(2)) &&
+         (R.O == Op::shl || findStep(Op::lshr, R.Result, 1) ||
+          findStep(Op::ashr, R.Result, 1));
+}
+
 static Val loopInHelper(const Request &R) {
   return R.builder().callHelper(
       getInfo(R.O).Name + "." + R.Result.Type.getName(), R.Args, R.Result,
@@ -427,9 +433,13 @@ void lowering::addShifts(Catalogue &C) {
       .needs(Op::ashr)
       .pins(1)
       .is(clearSignCopies);
-  Add("collect the top bits in a helper", Op::lshr)
+  Add("collect the top bits in a loop", Op::lshr)
       .scalar()
       .when([](auto &R) { return !shiftsRight(R); })
+      .is([](auto &R) { return collectTopBits({R[0], freeze(R[1])}); });
+  Add("collect the top bits in a helper", Op::lshr)
+      .scalar()
+      .when([](auto &R) { return !shiftsRight(R) && mayShiftInHelper(R); })
       .is([](auto &R) {
         return R.builder().callHelper("lshr.top." + R.Result.Type.getName(),
                                       R.Args, R.Result, collectTopBits);
@@ -445,16 +455,11 @@ void lowering::addShifts(Catalogue &C) {
       })
       .pinsAll()
       .is(shiftInStages);
-  auto Loops = [](auto &R) {
-    return (!R[1].constant() || R.constant().ugt(2)) &&
-           (R.O == Op::shl || findStep(Op::lshr, R.Result, 1) ||
-            findStep(Op::ashr, R.Result, 1));
-  };
-  Add("loop over single bits", All).scalar().when(Loops).is([](auto &R) {
+  Add("loop over single bits", All).scalar().when(suitsLoop).is([](auto &R) {
     return shiftInLoop(R.O, R[0], R[1]);
   });
   Add("loop over single bits in a helper", All)
       .scalar()
-      .when(Loops)
+      .when([](auto &R) { return suitsLoop(R) && mayShiftInHelper(R); })
       .is(loopInHelper);
 }

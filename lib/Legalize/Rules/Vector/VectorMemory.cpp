@@ -30,52 +30,86 @@ static Val packedBytes(const Shape &S) {
   return resize((bitsIn(S, S.B.count(S)) + 7) >> 3u, S.B.index());
 }
 
-/// Visits lane \p I of a bit-packed vector in runs that stay within a byte,
-/// from its low end. \p Visit gets the run's place in the lane, its byte, and
-/// its shift.
-static void forEachRun(const Shape &S, const Access &A, Index I,
-                       Builder::State Variables,
-                       function_ref<void(Val, const Access &, Val)> Visit) {
+namespace {
+/// A lane of a bit-packed vector. One of 8K + R bits lies in K + 1 bytes or in
+/// one more, so it is reached through the first K + 1 and the last, which may
+/// be one of those.
+class PackedLane {
+public:
+  PackedLane(const Shape &S, const Access &A, Index I);
+
+  Val read() const { return Field.extract(readBytes(), Lane); }
+  void write(Val V) const;
+
+private:
+  Val readBytes() const;
+
+  const Shape &Lane, &Head;
+  /// Unset where no lane crosses into one more byte.
+  std::optional<Access> Last;
+  WordField Field;
+};
+} // namespace
+
+PackedLane::PackedLane(const Shape &S, const Access &A, Index I)
+    : Lane(S.element()), Head(S.B.integer(alignTo(S.Bits, 8))),
+      Field{&Head, A, {}} {
   Builder &B = S.B;
-  unsigned Run = std::gcd(S.Bits, 8u), Runs = S.Bits / Run;
-  Index Lanes = B.count(S);
   Val Bytes = packedBytes(S);
-  Val Start = bitsIn(S, significance(B, I, Lanes));
-  B.forEach(Runs, Runs <= 4, Variables, [&](Index J) {
-    Val Place = zext(J.value(B), Start.shape()) * Run, Bit = Start + Place;
-    Access Byte = A.at(significance(B, resize(Bit >> 3u, B.index()), Bytes));
-    Visit(Place, Byte, Bit & 7);
-  });
+  Val Start = pin(bitsIn(S, significance(B, I, B.count(S))));
+  auto ByteAt = [&](Val Bit) {
+    return A.at(significance(B, resize(Bit >> 3u, B.index()), Bytes));
+  };
+  Field.Address =
+      ByteAt(B.DL.isBigEndian() ? Start + int64_t(Head.Bits - 8) : Start);
+  Field.Shift = Start & 7;
+  std::optional<APInt> Shift = Field.Shift.constant();
+  if ((Shift ? Shift->getZExtValue() : 8 - std::gcd(S.Bits, 8u)) + S.Bits >
+      Head.Bits) {
+    Last = ByteAt(Start + int64_t(S.Bits - 1));
+    Field.Word = &B.integer(Head.Bits + 8);
+  }
+}
+
+Val PackedLane::readBytes() const {
+  Val Low = load(Head, Field.Address);
+  if (!Last)
+    return Low;
+  Low = zext(Low, *Field.Word);
+  return Low | zext(load(Head.B.integer(8), *Last), *Field.Word) << Head.Bits;
+}
+
+void PackedLane::write(Val V) const {
+  Builder &B = Head.B;
+  // Each byte is frozen by itself, since other lanes may have bits in it.
+  auto Frozen = [&](const Access &At) {
+    return zext(freeze(load(B.integer(8), At)), *Field.Word);
+  };
+  int64_t Top = Head.Bits / 8 - 1;
+  Val Old = Frozen(Field.Address.at(B.DL.isBigEndian() ? Top : 0));
+  if (Top)
+    Old = Old | Frozen(Field.Address.at(B.DL.isBigEndian() ? 0 : Top))
+                    << unsigned(8 * Top);
+  if (Last)
+    Old = Old | Frozen(*Last) << Head.Bits;
+  Val New = pin(Field.replace(Old, V));
+  if (Last)
+    store(resize(New >> Head.Bits, B.integer(8)), *Last);
+  store(resize(New, Head), Field.Address);
 }
 
 Val lowering::loadLane(const Shape &S, const Access &A, Index I) {
-  const Shape &Lane = S.element();
-  Builder &B = S.B;
   if (laneBits(S) % 8 == 0)
-    return load(Lane, A.at(I, laneBits(S) / 8));
-  Val Sum = B.constant(Lane, 0);
-  forEachRun(S, A, I, &Sum, [&](Val Place, const Access &Byte, Val Shift) {
-    Val Run = resize(load(B.integer(8), Byte) >> Shift,
-                     B.integer(std::gcd(S.Bits, 8u)));
-    Sum = Sum | zext(Run, Lane) << Place;
-  });
-  return Sum;
+    return load(S.element(), A.at(I, laneBits(S) / 8));
+  return PackedLane(S, A, I).read();
 }
 
 void lowering::storeLane(const Shape &S, const Access &A, Index I, Val Lane) {
-  Builder &B = S.B;
-  if (laneBits(S) % 8 == 0) {
-    store(Lane, A.at(I, laneBits(S) / 8));
-    return;
-  }
+  if (laneBits(S) % 8 == 0)
+    return store(Lane, A.at(I, laneBits(S) / 8));
   if (A.Origin)
-    B.Owner.noteReadsWhatItWrites();
-  Lane = freeze(Lane);
-  forEachRun(S, A, I, {}, [&](Val Place, const Access &Byte, Val Shift) {
-    WordField Field{&B.integer(8), Byte, Shift};
-    Val Run = resize(Lane >> Place, B.integer(std::gcd(S.Bits, 8u)));
-    store(Field.replace(freeze(load(*Field.Word, Byte)), Run), Byte);
-  });
+    S.B.Owner.noteReadsWhatItWrites();
+  PackedLane(S, A, I).write(Lane);
 }
 
 Access lowering::atLane(const Shape &S, const Access &A, unsigned First) {
