@@ -118,13 +118,13 @@ class Rewrite<dag match, dag result, list<ValueType> types,
 // The bits in each load, store and atomic access of one address space, be it of
 // a scalar, a pointer or a vector. They may be more than any register has. For
 // a list that is left out, the table's own widths serve.
-class AddressSpace<int number, list<int> loads = ?, list<int> stores = ?,
-                   list<int> atomics = ?, list<Feature> when = [],
+class AddressSpace<int number, list<int> loads = [-1], list<int> stores = [-1],
+                   list<int> atomics = [-1], list<Feature> when = [],
                    list<Feature> unless = []> : Conditional<when, unless> {
   int Number = number;
-  list<int> Loads = loads;
-  list<int> Stores = stores;
-  list<int> Atomics = atomics;
+  list<int> Loads = !if(!eq(!interleave(loads, ","), "-1"), ?, loads);
+  list<int> Stores = !if(!eq(!interleave(stores, ","), "-1"), ?, stores);
+  list<int> Atomics = !if(!eq(!interleave(atomics, ","), "-1"), ?, atomics);
 }
 
 // The target's own routine for `op` on `type`, which is called wherever the

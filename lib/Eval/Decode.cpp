@@ -95,6 +95,9 @@ ScalarOp mvtkit::fuzz::decodeScalarOp(const Instruction &I,
     Op.Width = DL.getTypeSizeInBits(Element);
   Op.To = formatOf(T);
   Op.From = Op.Arity ? formatOf(I.getOperand(0)->getType()) : nullptr;
+  if (Op.Code == Instruction::ICmp &&
+      I.getOperand(0)->getType()->isPtrOrPtrVectorTy())
+    Op.AddressBits = DL.getAddressSizeInBits(I.getOperand(0)->getType());
   // These are casts by other names.
   if (Op.Code == INTRINSIC(convert_from_fp16)) {
     Op.Code = Instruction::FPExt;

@@ -179,10 +179,13 @@ Lane ScalarUnit::applyInteger(const ScalarOp &Op, Operands Args) {
     return Op.Flags & ScalarOp::Disjoint && A.intersects(B) ? Poison() : A | B;
   case Instruction::Xor:
     return A ^ B;
-  case Instruction::ICmp:
-    if (Op.Flags & ScalarOp::SameSign && A.isNegative() != B.isNegative())
+  case Instruction::ICmp: {
+    unsigned Bits = Op.AddressBits ? Op.AddressBits : A.getBitWidth();
+    APInt X = A.trunc(Bits), Y = B.trunc(Bits);
+    if (Op.Flags & ScalarOp::SameSign && X.isNegative() != Y.isNegative())
       return Poison();
-    return APInt(1, ICmpInst::compare(A, B, CmpInst::Predicate(Op.Predicate)));
+    return APInt(1, ICmpInst::compare(X, Y, CmpInst::Predicate(Op.Predicate)));
+  }
   case Instruction::Trunc:
     if ((Op.Flags & ScalarOp::NUW && !A.isIntN(Op.Width)) ||
         (Op.Flags & ScalarOp::NSW && !A.isSignedIntN(Op.Width)))

@@ -50,6 +50,8 @@ struct ScalarOp {
   /// The formats of the first operand and of the result, where they are floats.
   const llvm::fltSemantics *From = nullptr, *To = nullptr;
   llvm::RoundingMode Rounding = llvm::RoundingMode::NearestTiesToEven;
+  /// Where pointers are compared, the low bits that are their address.
+  unsigned AddressBits = 0;
 
   static ScalarOp binary(unsigned Code, unsigned Width,
                          const llvm::fltSemantics *Format = nullptr) {

@@ -77,6 +77,7 @@ public:
 
   void writeLayouts(ArrayRef<VT> Types);
   void writeActions(VT Type);
+  void writeProgram(const Twine &Name, CheckedProgram &All);
   void writePrograms(const Twine &Name, unsigned Count,
                      function_ref<std::optional<Case>(unsigned)> Make);
 
@@ -265,7 +266,19 @@ void SuiteWriter::writeActions(VT Type) {
 void SuiteWriter::writePrograms(
     const Twine &Name, unsigned Count,
     function_ref<std::optional<Case>(unsigned)> Make) {
-  CheckedProgram All(Context, Layout);
+  // A program's data takes a small part of what pointers can reach.
+  uint64_t Room =
+      maxUIntN(std::min(DataLayout(Layout).getIndexSizeInBits(0), 64u)) / 8;
+  uint64_t Used = 0;
+  unsigned Written = 0;
+  std::optional<CheckedProgram> All;
+  auto Flush = [&] {
+    writeProgram(++Written == 1 ? Name.str()
+                                : (Name + "-" + Twine(Written)).str(),
+                 *All);
+    All.reset();
+    Used = 0;
+  };
   for (unsigned Index = 0; Index != Count; ++Index) {
     std::optional<Case> C = Make(Index);
     if (!C)
@@ -274,11 +287,22 @@ void SuiteWriter::writePrograms(
     C->Program->setDataLayout(Layout);
     if (errorToBool(legalize(*CloneModule(*C->Program), T).takeError()))
       continue;
-    if (std::optional<CheckedCase> Checked = evaluate(std::move(*C)))
-      All.add(std::move(*Checked), "test." + utostr(Index));
+    std::optional<CheckedCase> Checked = evaluate(std::move(*C));
+    if (!Checked)
+      continue;
+    uint64_t Bytes = 3 * Checked->Runs.size() * Checked->Runs[0].Before.size();
+    if (All && Used + Bytes > Room)
+      Flush();
+    if (!All)
+      All.emplace(Context, Layout);
+    Used += Bytes;
+    All->add(std::move(*Checked), "test." + utostr(Index));
   }
-  if (All.empty())
-    return;
+  if (All)
+    Flush();
+}
+
+void SuiteWriter::writeProgram(const Twine &Name, CheckedProgram &All) {
   raw_string_ostream OS(Files[("programs/" + Name + ".ll").str()]);
   OS << LitSuiteMark
      << "; Returns 0 if all results are those of the reference evaluator.\n"

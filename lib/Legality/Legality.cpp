@@ -198,6 +198,11 @@ bool Legality::keepsWhole(const Instruction &I) const {
             (keepsWhole({O, Type}) && !Type.isScalableVector() &&
              !livesInMemory(Type)));
   }
+  if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return !isa<Constant>(Alloca->getArraySize()) &&
+           typeOf(Alloca->getArraySize()) ==
+               getWideCount(Alloca->getAddressSpace()) &&
+           judgeAlloca(*Alloca) == Fault::None;
   if (O == Op::bitcast &&
       allowsWideBitcast(typeOf(&I), typeOf(I.getOperand(0))))
     return true;
@@ -211,6 +216,13 @@ bool Legality::keepsWhole(const Instruction &I) const {
       return true;
   }
   return T.goesBeyondRegisters(O) && !movesLimbs(I) && keepsWhole(getUse(I, O));
+}
+
+VT Legality::getWideCount(unsigned Space) const {
+  VT Index = VT::getIntegerVT(DL.getIndexSizeInBits(Space));
+  return Index.bitsGT(Word) && Word.bitsLT(VT::i32) && !livesInMemory(Index)
+             ? Index
+             : VT();
 }
 
 bool Legality::allowsWideCast(Op O, VT Pointer) const {
@@ -500,6 +512,15 @@ Place mvtkit::getPlace(const Instruction &I) {
   return {getLoadStoreAlignment(&I), getLoadStoreAddressSpace(&I)};
 }
 
+Fault Legality::judgeAlloca(const AllocaInst &Alloca) const {
+  TypeSize Size = DL.getTypeAllocSize(Alloca.getAllocatedType());
+  if (Size.isScalable() && !HasScalable)
+    return Fault::Scalable;
+  return faultUnless(isa<ConstantInt>(Alloca.getArraySize()) ||
+                         allowsStride(Word, Size.getKnownMinValue()),
+                     Fault::Stride);
+}
+
 Fault Legality::judgeAddress(const GEPOperator &GEP) const {
   if (!HasScalable && GEP.getSourceElementType()->isScalableTy())
     return Fault::Scalable;
@@ -559,15 +580,8 @@ Fault Legality::judgeOperation(const User &U, Op O) {
                            SyncScope::SingleThread);
   case Op::getelementptr:
     return judgeAddress(cast<GEPOperator>(U));
-  case Op::alloca: {
-    auto &Alloca = cast<AllocaInst>(U);
-    TypeSize Size = DL.getTypeAllocSize(Alloca.getAllocatedType());
-    if (Size.isScalable() && !HasScalable)
-      return Fault::Scalable;
-    return faultUnless(isa<ConstantInt>(Alloca.getArraySize()) ||
-                           allowsStride(Word, Size.getKnownMinValue()),
-                       Fault::Stride);
-  }
+  case Op::alloca:
+    return judgeAlloca(cast<AllocaInst>(U));
   case Op::vscale:
     return faultUnless(HasScalable, Fault::Scalable);
   default:

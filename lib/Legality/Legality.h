@@ -101,6 +101,9 @@ public:
   /// Whether \p O, ptrtoint or inttoptr, may have an integer of several
   /// registers. That is as wide as the \p Pointer.
   bool allowsWideCast(Op O, VT Pointer) const;
+  /// The type of several registers in which an alloca may have its count, if a
+  /// stack may have more bytes than one register can count.
+  VT getWideCount(unsigned Space) const;
 
   /// Whether a bitcast between a float register and an integer that no register
   /// holds stays whole, since memory offers no way between them.
@@ -170,6 +173,7 @@ private:
   Class computeClass(llvm::Type *Type) const;
   bool allowsOutsideRegisters(Op O, VT Type) const;
   uint64_t findCalledAtomics(llvm::ArrayRef<unsigned> Widths) const;
+  Fault judgeAlloca(const llvm::AllocaInst &Alloca) const;
   Fault judgeAddress(const llvm::GEPOperator &GEP) const;
   Fault judgeMemory(const llvm::Instruction &I, Op O);
 

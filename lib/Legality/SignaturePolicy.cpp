@@ -5,6 +5,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/RuntimeLibcalls.h"
 #include "llvm/IR/Statepoint.h"
+#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -20,12 +21,17 @@ SignaturePolicy::SignaturePolicy(const Target &T, const Module &M,
 
 static bool isInLibraries(const Function &Fn) {
   static const TargetLibraryInfoImpl Names{Triple()};
+  // Routines that we may call and LLVM never does.
+  static const GlobPattern Unlisted =
+      cantFail(GlobPattern::create("__{ctz*,bswap*,fix??[qhsdt]i,fixuns??["
+                                   "qhsdt]i,float[qhsdt]i?f,floatun[qhsdt]i?f}",
+                                   64));
   LibFunc Unused;
   StringRef Name = Fn.getName();
   return !Fn.hasLocalLinkage() &&
          (Names.getLibFunc(Name, Unused) ||
           !RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Name).empty() ||
-          Name.starts_with("__ctz") || Name.starts_with("__bswap"));
+          Unlisted.match(Name));
 }
 
 /// Whether something other than calls in IR relies on the parameters: a loader,

@@ -77,6 +77,16 @@ struct GlobalISelTest : testing::Test {
   }
 };
 
+TEST_F(GlobalISelTest, UsesWhatARealMachineHas) {
+  use("carry8");
+  EXPECT_TRUE(becomes(G_ADD, VT::i32, "G_UADDE s8"));
+  use("shader32");
+  EXPECT_TRUE(becomes(G_SMULH, VT::i32, "G_SMULH s32"));
+  use("mac24");
+  EXPECT_TRUE(becomes(G_ADD, VT::i56, "G_ADD s56"));
+  EXPECT_TRUE(becomes(G_XOR, VT::i48, "G_XOR s24"));
+}
+
 TEST_F(GlobalISelTest, HoldsTypesThatHaveNoMVT) {
   use("dsp24");
   EXPECT_TRUE(becomes(G_ADD, VT::i24, "G_ADD s24"));

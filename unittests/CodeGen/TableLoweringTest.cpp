@@ -88,6 +88,29 @@ TEST_F(TableLoweringTest, EveryOperationGetsEveryAction) {
   }
 }
 
+TEST_F(TableLoweringTest, ConstantsPartialRegistersAndWholeTypes) {
+  addFile("GPR32", {VT::i32});
+  addFile("GPR64", {VT::i64});
+  Files.back().Only = T.saveAll(std::vector<Op>{Op::add});
+  addRule(Action::Legal, {Op::rotl}, {VT::i32}).Constants =
+      T.saveAll(std::vector<int64_t>{8});
+  addRule(Action::Custom, {Op::mul}, {VT::i128});
+  SpaceWidths Words{3};
+  Words.Stores = T.saveAll(std::vector<unsigned>{32});
+  T.AddressSpaces = Words;
+  ASSERT_EQ(apply(), "");
+
+  EXPECT_TRUE(TLI->isOperationLegal(ISD::ROTL, MVT::i32));
+  EXPECT_FALSE(TLI->isOperationLegal(ISD::ROTR, MVT::i32));
+  EXPECT_TRUE(TLI->isOperationLegal(ISD::ADD, MVT::i64));
+  EXPECT_EQ(TLI->getOperationAction(ISD::XOR, MVT::i64), Lowering::Expand);
+  EXPECT_EQ(TLI->getOperationAction(ISD::MUL, MVT::i128), Lowering::Custom);
+  EXPECT_TRUE(
+      mvtkit::detail::hasAccess(TLI->getTable(), Op::store, MVT::i16, 0));
+  EXPECT_FALSE(
+      mvtkit::detail::hasAccess(TLI->getTable(), Op::store, MVT::i16, 3));
+}
+
 TEST_F(TableLoweringTest, DefaultsPromotionsConditionsAndMemory) {
   addFile("GPR32", {VT::i32});
   addFile("GPR64", {VT::i64});

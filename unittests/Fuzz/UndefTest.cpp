@@ -149,7 +149,8 @@ TEST_P(Undef, GivesNoResultThatNoValueCould) {
       Module M("", Context);
       // These patterns use a value twice before they are legalized, too.
       bool UsesTwice =
-          getInfo(O).isPattern() && (getInfo(O).TwoResults || usesTwice(O, 0));
+          getInfo(O).isPattern() &&
+          (getInfo(O).TwoResults || O == Op::splat || usesTwice(O, 0));
       if (getInfo(O).Kind == OpKind::Transcendental || UsesTwice ||
           !createInstance(M, "test", O, Type))
         continue;

@@ -11,6 +11,7 @@ def Plain : Target<"plain"> {
   let Registers = [
     RegisterFile<"GPR", [i16, i32]>,
     RegisterFile<"ACC", [Int<200>], when = [Wide]>,
+    RegisterFile<"PAIR", [i48], only = [add, icmp_eq]>,
     RegisterFile<"FPR", [f32], when = [Single]>,
     RegisterFile<"FPR", [f64], when = [Double]>,
     RegisterFile<"VR", [Vec<3, i24>, v4i16, v4i32, ScalableVec<5, i40>]>
@@ -27,7 +28,17 @@ def Plain : Target<"plain"> {
     Expand<[uitofp], [f32], from = [i32]>,
     LibCall<[fptosi], [i64], from = [f32]>,
     LibCall<[sdiv, srem], [i64]>,
-    Promote<[mul], [v4i16], v4i32>
+    Promote<[mul], [v4i16], v4i32>,
+    Legal<[rotl], [i32], cost = 2, constant = [8, 16]>,
+    Custom<[urem], [i128]>
+  ];
+  let Rewrites = [
+    Rewrite<(abs $x), (select (icmp_slt $x, 0), (sub 0, $x), $x), [i32, i64], unless = [Wide]>,
+    Rewrite<(fptoui $x), (trunc (i64 (fptosi $x))), [i32], from = [f64]>
+  ];
+  let AddressSpaces = [
+    AddressSpace<1, loads = [8, 64], stores = []>,
+    AddressSpace<7, atomics = [32], when = [Mul]>
   ];
   let Features = [Unused];
   let DefaultFeatures = [Mul];

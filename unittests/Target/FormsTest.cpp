@@ -41,17 +41,26 @@ std::vector<uint64_t> getAnswers(const Target &T) {
   append_range(All, T.getAtomicWidths());
   append_range(All, T.getDataLayout());
   append_range(All, T.getName());
+  for (unsigned Space : {0, 1, 3, 7})
+    for (Op O : {Op::load, Op::store, Op::cmpxchg}) {
+      All.push_back(T.getWidths(O, Space).size());
+      append_range(All, T.getWidths(O, Space));
+    }
+  for (const Formula &F : T.getRewrites())
+    All.insert(All.end(), {uint64_t(F.Operation), F.Steps.size()});
   std::vector<VT> Types = T.getRegisterTypes();
   append_range(Types, ArrayRef<VT>{VT::i1, VT::i64, VT::i128, VT::f32,
                                    VT::v6i16, VT::v7i16, VT::nxv3i32});
   for (VT Type : Types) {
-    All.insert(All.end(), {Type.getRawBits(), T.isRegisterType(Type),
-                           uint64_t(T.getVectorPreference(Type))});
+    All.insert(All.end(),
+               {Type.getRawBits(), T.isRegisterType(Type), T.isPartial(Type),
+                uint64_t(T.getVectorPreference(Type))});
     for (Op O : allOps()) {
       const Rule *R = T.findRule(O, Type);
       All.insert(All.end(), {uint64_t(T.getAction(O, Type)),
                              T.getPromotedType(O, Type).getRawBits(),
                              R ? R->Location.Line : 0});
+      append_range(All, T.getConstants(O, Type));
       if (getInfo(O).TwoTypes)
         for (VT From : Types)
           All.push_back(uint64_t(T.getAction(O, Type, From)));

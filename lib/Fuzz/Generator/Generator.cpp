@@ -33,6 +33,9 @@ static std::unique_ptr<Module> createModule(LLVMContext &Context,
   auto [Triple, Layout] = Random(~Seed).pick(Platforms);
   if (!T.getDataLayout().empty()) {
     M->setDataLayout(T.getDataLayout());
+    // A case's buffer would not fit.
+    if (M->getDataLayout().getPointerSizeInBits() < 16)
+      M->setDataLayout((T.getDataLayout() + "-p:16:8").str());
   } else if (!Options.DataLayout.empty()) {
     M->setDataLayout(Options.DataLayout);
   } else if (!Options.ForHost || !targetHost(*M)) {

@@ -63,17 +63,23 @@ Val Walk::lowerAlloca(AllocaInst &Alloca) {
     Alloca.setAllocatedType(ArrayType::get(Byte, Bytes *= B.assumeVScale()));
   if (isa<ConstantInt>(Alloca.getArraySize()))
     return {};
-  // No stack has more bytes than a register can count.
-  const Shape &Register =
-      B.integer(B.DL.getIndexSizeInBits(Alloca.getAddressSpace())).limb();
-  Val Count = zext(get(Alloca.getArraySize()), Register);
-  if (!B.Rules.allowsStride(Register.Type, Bytes)) {
+  Val Count = get(Alloca.getArraySize());
+  unsigned Space = Alloca.getAddressSpace();
+  const Shape &Register = B.integer(B.DL.getIndexSizeInBits(Space)).limb();
+  bool Multiplies = !B.Rules.allowsStride(Register.Type, Bytes);
+  bool Fits = !(Multiplies && Size.isScalable()) &&
+              Count.activeBits() + (Multiplies ? Log2_64_Ceil(Bytes) : 0) <=
+                  Register.Bits;
+  VT Wide = B.Rules.getWideCount(Space);
+  const Shape &S = Wide.isValid() && !Fits ? B.shape(Wide) : Register;
+  Count = zext(Count, S);
+  if (Multiplies) {
     Count = Count * int64_t(Bytes);
     if (Size.isScalable() && !B.VScale)
-      Count = Count * B.vscale(Register);
+      Count = Count * B.vscale(S);
     Alloca.setAllocatedType(Byte);
   }
-  Alloca.setOperand(0, Count.value());
+  Alloca.setOperand(0, glue(Count, S.IR));
   return {};
 }
 
@@ -413,7 +419,8 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
 Val Walk::lower(Instruction &I) {
   Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
   // A constant expression is in no block, and so cannot stay.
-  if (B.T.goesBeyondRegisters(O) && I.getParent() && B.Rules.keepsWhole(I))
+  if ((B.T.goesBeyondRegisters(O) || O == Op::alloca) && I.getParent() &&
+      B.Rules.keepsWhole(I))
     return keep(I);
   switch (O) {
   case Op::getelementptr:

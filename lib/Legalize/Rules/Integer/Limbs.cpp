@@ -16,8 +16,8 @@ using namespace mvtkit::lowering;
 
 const Shape &lowering::countShape(const Shape &S) {
   unsigned Bits = bit_width(S.Bits);
-  return S.K != Shape::Sliced && Bits <= S.limb().Bits ? S.limb()
-                                                       : S.withBits(Bits);
+  bool HasLimbs = !S.isVector() || S.isLeaf() || S.K == Shape::Limbs;
+  return HasLimbs && Bits <= S.limb().Bits ? S.limb() : S.withBits(Bits);
 }
 
 static Val addOrSubtract(Op O, Val X, Val Y) {

@@ -190,7 +190,8 @@ static bool copyInline(const Access &To, const Access &From, Val Length,
   Builder &B = Length.builder();
   std::optional<APInt> Bytes = Length.constant();
   Align Alignment = std::min(To.Alignment, From.Alignment);
-  if (!Bytes || B.Rules.isBeyondLibrary(To.Base.value()) ||
+  if (!Bytes || !Bytes->isIntN(Length.shape().limb().Bits) ||
+      B.Rules.isBeyondLibrary(To.Base.value()) ||
       B.Rules.isBeyondLibrary(From.Base.value()) ||
       !B.Rules.copiesInline(Bytes->getLimitedValue(), Alignment))
     return false;

@@ -1,0 +1,1 @@
+mvtkit_add_unittest(Legalize MVTKit::Fuzz)
