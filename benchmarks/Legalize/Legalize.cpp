@@ -194,6 +194,8 @@ int main(int Argc, char **Argv) {
               Check(mvtkit::Target::load("x86-64")));
   Machine AArch64("aarch64-unknown-linux-gnu", "+sve",
                   Check(mvtkit::Target::load("aarch64-sve")));
+  // Both have bytes, a carry and shifts by one.
+  Machine Carry8("avr", "+sram,+lpm", Check(mvtkit::Target::load("carry8")));
 
   LLVMContext C;
   auto Generate = [&](StringRef Name) {
@@ -206,6 +208,8 @@ int main(int Argc, char **Argv) {
     addPassRow("x86-64/" + Type, *Generate(Type), X86);
   for (StringRef Type : {"v5i16", "v7i32", "v24i32", "nxv16i32"})
     addPassRow("aarch64/" + Type, *Generate(Type), AArch64);
+  for (StringRef Type : {"i16", "i32", "i64"})
+    addPassRow("carry8/" + Type, *Generate(Type), Carry8);
   for (StringRef Type : {"v4i32", "v7i32", "v24i32"}) {
     Bitcode Input = save(*Generate(Type), RV32);
     addSide("scalarize/" + Type + "/llvm", Input, timeScalarizer);

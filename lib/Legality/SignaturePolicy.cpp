@@ -27,9 +27,10 @@ static bool isInLibraries(const Function &Fn) {
                                    "qhsdt]i,float[qhsdt]i?f,floatun[qhsdt]i?f}",
                                    64));
   LibFunc Unused;
-  StringRef Name = Fn.getName();
+  StringRef Name = Fn.getName(), Stem = Name;
+  Stem.consume_back("f128");
   return !Fn.hasLocalLinkage() &&
-         (Names.getLibFunc(Name, Unused) ||
+         (Names.getLibFunc(Stem, Unused) ||
           !RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(Name).empty() ||
           Unlisted.match(Name));
 }

@@ -234,6 +234,8 @@ public:
   /// @{
   /// A slot of \p Bytes. It is free again once no kept handle refers to it.
   Val slot(llvm::TypeSize Bytes, llvm::Align Alignment);
+  /// Frees at once a slot that was taken for one step.
+  void releaseSlot(Val Slot);
   /// Adds \p Delta references to each slot in \p V.
   void referToSlots(Val V, int Delta);
   /// Whether at most one kept handle refers to the slot of \p V.

@@ -244,7 +244,9 @@ void Builder::forEach(Index Count, bool Unroll, State Variables,
   SmallVector<Val *, 4> All(Variables);
   All.push_back(&I);
   auto Trip = [&] {
-    Body(I);
+    unsigned Bits =
+        Count.isConstant() ? bit_width(uint64_t(Count.Offset - 1)) : I.bits();
+    Body(assume(I, {Bits, I.bits()}));
     I = I + 1;
     // A needless freeze would hide the trip count from the backend.
     Val Again = ne(I, Limit);
@@ -283,6 +285,12 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
   Slots.Unsettled.push_back(Slot);
   Slots.References[Slot] = 0;
   return leaf(slotPointer(), Slot);
+}
+
+void Builder::releaseSlot(Val Slot) {
+  if (auto *Alloca = cast<AllocaInst>(Slot.value());
+      Slots.References.erase(Alloca))
+    Slots.Free[sizeClass(sizeOf(*Alloca))].push_back(Alloca);
 }
 
 void Builder::referToSlots(Val V, int Delta) {

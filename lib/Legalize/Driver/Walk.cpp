@@ -493,7 +493,7 @@ void Walk::fillPhis() {
   for (auto [Phi, Parts, Kind] : Phis) {
     Owner.Current = Phi;
     // Edges from one block must bring one value.
-    SmallDenseMap<BasicBlock *, Val> Extended;
+    SmallDenseMap<Instruction *, Val> Extended;
     for (unsigned I = 0; I != Phi->getNumIncomingValues() && !Owner.failed();
          ++I) {
       Value *In = Phi->getIncomingValue(I);
@@ -511,17 +511,20 @@ void Walk::fillPhis() {
           Shared = flattenAt(*EntryEnd, In);
         Known = Shared;
       }
-      BasicBlock *From = Phi->getIncomingBlock(I);
+      // The code for a constant or an extension may branch, and so move the end
+      // of the block to another.
+      End = Phi->getIncomingBlock(I)->getTerminator();
       if (Kind != Extension::Any) {
-        Val &V = Extended[From];
+        Val &V = Extended[End];
         if (!V) {
-          B.moveTo(From->getTerminator()->getIterator());
-          B.Location = From->getTerminator()->getDebugLoc();
+          B.moveTo(End->getIterator());
+          B.Location = End->getDebugLoc();
           V = extendInRegister(Known[0], Parts.bits(), Kind);
+          B.rejoin();
         }
-        B.addIncoming(Parts, V, From);
+        B.addIncoming(Parts, V, End->getParent());
       } else if (Parts)
-        B.addIncoming(Parts, Known, From);
+        B.addIncoming(Parts, Known, End->getParent());
       else
         Phi->setIncomingValue(I, Known[0].value());
     }

@@ -58,8 +58,9 @@ Val lowering::loadThrough(const Shape &Carrier, const Shape &S, const Access &A,
     return unglue(S, I);
   if (Carrier != S) {
     I = B.insert(new ZExtInst(I, Carrier.IR));
-    // Such a load stays even if unused, and only this says where its lanes go.
-    if (A.Volatile && S.isVector() && !B.isAttempting())
+    // Such a load stays even if unused, and only this says where it goes.
+    if (A.Volatile && (S.isVector() || Carrier != S.limb()) &&
+        !B.isAttempting())
       B.retain(I);
   }
   Val V = B.leaf(Carrier, I);

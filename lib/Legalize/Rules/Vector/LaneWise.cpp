@@ -120,9 +120,17 @@ static Val inLoop(const Participants &P, LaneFn Fn, unsigned Step) {
     if (Rest)
       Chunk(Count.Offset - Rest, Rest);
   }
-  return P.finish([&](unsigned I, const Shape &Result) {
+  Val Whole = P.finish([&](unsigned I, const Shape &Result) {
     return finishLanes(Out[I], Result);
   });
+  // A formula may have many such loops.
+  for (auto [V, Slot] : zip(P.Args, In))
+    if (Slot && !isInMemory(V.shape()))
+      B.releaseSlot(Slot->slot());
+  for (auto [Result, Slot] : zip(P.Results, Out))
+    if (!isInMemory(*Result))
+      B.releaseSlot(Slot.slot());
+  return Whole;
 }
 
 Val lowering::byLanes(ArrayRef<Val> Args, const Shape &Result, LaneFn Lane) {
@@ -211,7 +219,9 @@ Val lowering::bySlices(ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
   SmallVector<Shape::Member, 4> Members = slicesOf(Lead);
   // With one slice each, masks can be brought into line; other types cannot.
   bool Whole = all_of(P.All, [&](const Shape *S) {
-    return areCutAlike(*S, Lead) || (Members.size() == 1 && S->isCondition());
+    return areCutAlike(*S, Lead) ||
+           (Members.size() == 1 && S->isCondition() &&
+            Members[0].S->withElement(S->element()).isLeaf());
   });
   if (!Whole && Members.size() == 1 && Members[0].S->isVector())
     return Uneven ? Uneven(Args, Result) : byLanes(Args, Result, Slice);
