@@ -250,21 +250,21 @@ bool Checker::excuses(const Instruction &I, Fault F) {
         return isa<Constant>(V) && !Rules.allows(*cast<Constant>(V));
       }))
     return false;
-  // The lane of a splat may have an illegal type only as any other lane may.
-  if ((F != Fault::Type || !isa<InsertElementInst>(I)) &&
-      isInPattern(I, Rules.T))
-    return true;
   if (F != Fault::Type)
-    return (Rules.isPartialInteger(typeOf(&I)) ||
-            (isa<CastInst>(I) &&
-             Rules.isPartialInteger(typeOf(I.getOperand(0))))) &&
-           Rules.movesLimbs(I);
+    return isInPattern(I, Rules.T) ||
+           ((Rules.isPartialInteger(typeOf(&I)) ||
+             (isa<CastInst>(I) &&
+              Rules.isPartialInteger(typeOf(I.getOperand(0))))) &&
+            Rules.movesLimbs(I));
   if (isBoundary(I) || isNarrowAccess(I) || isUnpacking(I) || feedsBoundary(I))
     return true;
   auto *Source = isa<ZExtInst, SExtInst>(I) && isLegal(&I)
                      ? dyn_cast<Instruction>(I.getOperand(0))
                      : nullptr;
-  return Source && isNarrowAccess(*Source);
+  if (Source && isNarrowAccess(*Source))
+    return true;
+  // The lane of a splat may have an illegal type only as any other lane may.
+  return !isa<InsertElementInst>(I) && isInPattern(I, Rules.T);
 }
 
 void Finding::print(raw_ostream &OS) const {

@@ -248,33 +248,72 @@ std::optional<Occurrence> Matcher::run(const Instruction &I, unsigned Result) {
   return Found;
 }
 
-std::optional<Occurrence> mvtkit::matchPattern(const Instruction &I,
-                                               const Target &T) {
-  Op Last = getOp(I);
-  for (const Pattern &P : Patterns)
-    for (unsigned N = 0; N != 2 && T.mayHave(P.O); ++N)
-      if (P.Results[N] != None && P.Steps[P.Results[N] - S0].O == Last)
+namespace {
+/// The patterns in which an operation occurs, one bit for each.
+struct Roles {
+  uint16_t AsResult = 0, BeforeResult = 0;
+};
+} // namespace
+
+static Roles rolesOf(const Instruction &I) {
+  static_assert(std::size(Patterns) <= 16);
+  static const auto All = [] {
+    std::array<Roles, NumOps> ByOp;
+    for (auto [Bit, P] : enumerate(Patterns))
+      for (auto [N, S] : enumerate(P.steps()))
+        (is_contained(P.Results, S0 + N) ? ByOp[size_t(S.O)].AsResult
+                                         : ByOp[size_t(S.O)].BeforeResult) |=
+            1 << Bit;
+    return ByOp;
+  }();
+  return All[size_t(getOp(I))];
+}
+
+/// Those of the patterns \p Among that \p T may have.
+static unsigned offered(unsigned Among, const Target &T) {
+  for (unsigned Rest = Among; Rest; Rest &= Rest - 1)
+    if (unsigned Bit = countr_zero(Rest); !T.mayHave(Patterns[Bit].O))
+      Among ^= 1 << Bit;
+  return Among;
+}
+
+static std::optional<Occurrence> matchAmong(const Instruction &I,
+                                            const Target &T, unsigned Among) {
+  for (; Among; Among &= Among - 1) {
+    const Pattern &P = Patterns[countr_zero(Among)];
+    for (unsigned N : {0, 1})
+      if (P.Results[N] != None && P.Steps[P.Results[N] - S0].O == getOp(I))
         if (std::optional<Occurrence> Found = Matcher(P).run(I, N);
             Found && T.getAction(Found->Use) <= Action::Custom)
           return Found;
+  }
   return std::nullopt;
 }
 
-/// Whether each way on from \p I ends in a result that \p Step serves.
+std::optional<Occurrence> mvtkit::matchPattern(const Instruction &I,
+                                               const Target &T) {
+  return matchAmong(I, T, offered(rolesOf(I).AsResult, T));
+}
+
+/// Whether each way on from \p I ends in a result that \p Step serves, of one
+/// of the patterns \p Among.
 static bool leadsToResult(const Instruction &I, const Instruction &Step,
-                          const Target &T, unsigned Distance) {
-  if (std::optional<Occurrence> Found = matchPattern(I, T);
+                          const Target &T, unsigned Among, unsigned Distance) {
+  Roles In = rolesOf(I);
+  if (std::optional<Occurrence> Found = matchAmong(I, T, Among & In.AsResult);
       Found && is_contained(Found->Steps, &Step))
     return true;
-  return Distance != MaxDistance && !I.use_empty() &&
+  Among &= In.BeforeResult;
+  return Among && Distance != MaxDistance && !I.use_empty() &&
          all_of(I.users(), [&](const User *Next) {
-           return leadsToResult(*cast<Instruction>(Next), Step, T,
+           return leadsToResult(*cast<Instruction>(Next), Step, T, Among,
                                 Distance + 1);
          });
 }
 
 bool mvtkit::isInPattern(const Instruction &I, const Target &T) {
-  return leadsToResult(I, I, T, 0);
+  Roles In = rolesOf(I);
+  return leadsToResult(I, I, T, offered(In.AsResult | In.BeforeResult, T), 0);
 }
 
 bool PatternCounter::counts(const Instruction &I,
