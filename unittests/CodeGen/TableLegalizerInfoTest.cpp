@@ -83,8 +83,10 @@ TEST_F(GlobalISelTest, UsesWhatARealMachineHas) {
   use("shader32");
   EXPECT_TRUE(becomes(G_SMULH, VT::i32, "G_SMULH s32"));
   use("mac24");
-  EXPECT_TRUE(becomes(G_ADD, VT::i56, "G_ADD s56"));
-  EXPECT_TRUE(becomes(G_XOR, VT::i48, "G_XOR s24"));
+  EXPECT_TRUE(Rules->isLegal({G_ADD, {LLT::scalar(56)}}));
+  EXPECT_FALSE(Rules->isLegal({G_XOR, {LLT::scalar(56)}}));
+  EXPECT_EQ(Rules->getAction({G_ADD, {LLT::scalar(48)}}).NewType,
+            LLT::scalar(24));
 }
 
 TEST_F(GlobalISelTest, HoldsTypesThatHaveNoMVT) {

@@ -142,10 +142,12 @@ Val inPartial(Val V, const Shape &Whole, Extension Kind = Extension::Any);
 /// Shifts a scalar by one, \p Count times. That register holds less than its
 /// own width.
 Val shiftInLoop(Op O, Val X, Val Count);
-/// Whether a helper may do the shift \p R. Where memory has only words, one
-/// helper would need the other to reach the arguments that it has there.
+/// Whether a helper may do the shift \p R. Where memory has only words, it
+/// would take such a shift to pass arguments there.
 inline bool mayShiftInHelper(const Request &R) {
-  return !R.builder().InHelper || R.builder().Rules.getStackWord() == 8;
+  const Builder &B = R.builder();
+  return B.Rules.getStackWord() == 8 ||
+         (!B.T.getMaxArgumentRegisters() && !B.T.getMaxReturnRegisters());
 }
 /// Whether both sides of the funnel shift \p R are one value.
 bool isRotation(const Request &R);
