@@ -191,9 +191,9 @@ int main(int Argc, char **Argv) {
 
   Machine RV32("riscv32-unknown-elf", "+m", readRV32Table());
   Machine X86("x86_64-unknown-linux-gnu", "",
-              Check(mvtkit::Target::load("x86-64")));
+              Check(mvtkit::Target::load("x86-64", "-defer")));
   Machine AArch64("aarch64-unknown-linux-gnu", "+sve",
-                  Check(mvtkit::Target::load("aarch64-sve")));
+                  Check(mvtkit::Target::load("aarch64-sve", "-defer")));
   // Both have bytes, a carry and shifts by one.
   Machine Carry8("avr", "+sram,+lpm", Check(mvtkit::Target::load("carry8")));
 

@@ -55,6 +55,8 @@ class Rule<string action, list<Operation> ops, list<ValueType> types,
   ValueType To = ?;
   int Cost = !ne(action, "LibCall");
   list<int> Constant = [];
+  bit UpTo = false;
+  bit Calls = false;
 }
 
 // The target has an instruction for it.
@@ -100,6 +102,18 @@ class Promote<list<Operation> ops, list<ValueType> types, ValueType to,
     : Rule<"Promote", ops, types, from, when, unless> {
   let To = to;
   let Constant = constant;
+}
+
+// The backend's own legalizer does this well, so it stays as the program has it.
+// The types need not be register types. With `up_to`, each stands for the
+// smaller ones of its kind too. With `calls`, the backend may call a library for
+// it, and the rule holds only in a table that has both libraries.
+class Defer<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
+            list<Feature> when = [], list<Feature> unless = [], bit up_to = false,
+            bit calls = false>
+    : Rule<"Defer", ops, types, from, when, unless> {
+  let UpTo = up_to;
+  let Calls = calls;
 }
 
 // The table's own expansion of one operation on each of `types`, as in
@@ -219,6 +233,14 @@ class Target<string name> {
   bit HasFence = true;
   bit HasUnalignedAccess = true;
   bit HasUnalignedAtomics = false;
+  // The call forms that the backend has. The others are lowered, or reported.
+  bit HasByVal = true;
+  bit HasStructRet = true;
+  bit HasVarArgs = true;
+  bit HasDynamicAlloca = true;
+  // The backend declares the types of variables and addresses, as SPIR-V does,
+  // so those must be made of legal types too.
+  bit DeclaresMemoryTypes = false;
   // In bytes. Zero: what the data layout says, or else what it gives the
   // register types.
   int StackAlignment = 0;
@@ -262,6 +284,11 @@ class DerivedTarget<string name, Target base> : Target<name> {
   let Triples = base.Triples;
   let HasFence = base.HasFence;
   let HasUnalignedAtomics = base.HasUnalignedAtomics;
+  let HasByVal = base.HasByVal;
+  let HasStructRet = base.HasStructRet;
+  let HasVarArgs = base.HasVarArgs;
+  let HasDynamicAlloca = base.HasDynamicAlloca;
+  let DeclaresMemoryTypes = base.DeclaresMemoryTypes;
   let StackAlignment = base.StackAlignment;
   let ExcessPrecision = base.ExcessPrecision;
 }

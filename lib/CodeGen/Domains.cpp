@@ -103,6 +103,10 @@ bool mvtkit::appliesTo(Op O, VT T) {
 
 Action mvtkit::getBestAction(const Target &T, Op O, VT Type) {
   Action Best = T.getAction(O, Type);
+  // LLVM cannot expand what only moves a value.
+  if (!getInfo(O).Structural && getInfo(O).Kind != OpKind::Memory &&
+      T.getOutcome({O, Type}) == Action::Defer)
+    return Action::Expand;
   for (int64_t Number : T.getConstants(O, Type)) {
     llvm::APInt Constant(64, Number, /*isSigned=*/true);
     Action A = T.getAction({O, Type, {}, &Constant});

@@ -287,6 +287,7 @@ Step Decider::operator()(const LegalityQuery &Q) const {
       return just(Libcall);
     [[fallthrough]];
   case Action::Expand:
+  case Action::Defer:
     return expand(Type);
   }
   llvm_unreachable("covered switch");

@@ -125,6 +125,7 @@ void Configurer::set(unsigned Node, MVT Type, Choice C) {
     return set(Node, Type,
                Type.isVector() ? Lowering::Expand : Lowering::LibCall);
   case Action::Expand:
+  case Action::Defer:
     return set(Node, Type, Lowering::Expand);
   case Action::Promote:
     break;

@@ -72,7 +72,7 @@ void Campaign::run(Worker &Tester, const Target &T, bool Thorough,
     Optimized += V.Optimized;
     Native += V.Native;
     for (auto [O, Type] : Operations) {
-      Action Act = Type.isValid() ? T.getAction(O, Type) : Action::Expand;
+      Action Act = Type.isValid() ? T.getOutcome({O, Type}) : Action::Expand;
       bool IsRuled = Act != Action::Expand || T.isRegisterType(Type);
       ++Counts[unsigned(O)][IsRuled ? unsigned(Act) : NumColumns - 1];
     }

@@ -221,12 +221,12 @@ void SuiteWriter::writeAction(Module &All, FunctionComments &Notes,
   StringRef Body = StringRef(*Text).split("{\n").second;
   std::string &Note = Notes.Text[Create(All)];
   Note =
-      formatv("; {0}\n; CHECK-LABEL: @{1}(\n", getName(T.getAction(U)), Name);
+      formatv("; {0}\n; CHECK-LABEL: @{1}(\n", getName(T.getOutcome(U)), Name);
   for (const std::string &Pattern : Patterns) {
     StringRef Line = findLine(Body, Pattern);
     if (Line.empty()) {
       Note += "; CHECK-NOT: " + Pattern + "\n";
-    } else if (T.getAction(U) != Action::Expand) {
+    } else if (T.getOutcome(U) != Action::Expand) {
       Note += "; CHECK: " + withoutNames(Line.split(" #").first) + "\n";
       break;
     }
@@ -247,7 +247,7 @@ void SuiteWriter::writeActions(VT Type) {
       if (From != T.getRegisterTypes().end())
         writeAction(*All, Notes, {O, Type, *From});
     } else if (T.isRegisterType(Type) ||
-               T.getAction(O, Type) != Action::Expand ||
+               T.getOutcome({O, Type}) != Action::Expand ||
                T.findRewrite({O, Type})) {
       writeAction(*All, Notes, {O, Type});
     }
@@ -331,7 +331,8 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
   SmallSetVector<VT, 32> Named, Types;
   Named.insert_range(T.getRegisterTypes());
   for (const Rule &R : T.getTable().Rules)
-    if (R.Act == Action::LibCall || T.getTable().isBeyondRegisters(R))
+    if ((R.Act >= Action::LibCall && !R.UpTo) ||
+        T.getTable().isBeyondRegisters(R))
       Named.insert_range(R.Types);
   for (const Formula &F : T.getRewrites())
     Named.insert(F.Type);

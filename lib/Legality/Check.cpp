@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legality/Check.h"
+#include "Legality/Forms.h"
 #include "mvtkit/Target/IROperation.h"
 #include "mvtkit/Target/Patterns.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
@@ -18,6 +19,7 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormattedStream.h"
 #include "llvm/Support/ScopedPrinter.h"
+#include <map>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -251,7 +253,7 @@ bool Checker::excuses(const Instruction &I, Fault F) {
       }))
     return false;
   if (F != Fault::Type)
-    return isInPattern(I, Rules.T) ||
+    return Rules.defers(I) || isInPattern(I, Rules.T) ||
            ((Rules.isPartialInteger(typeOf(&I)) ||
              (isa<CastInst>(I) &&
               Rules.isPartialInteger(typeOf(I.getOperand(0))))) &&
@@ -383,6 +385,8 @@ static std::string describe(const Instruction &I, Fault F, Legality &Rules) {
     return "the element size needs a multiply, which is not legal";
   case Fault::Scalable:
     return "it depends on vscale, and there are no scalable registers";
+  case Fault::Declaration:
+    return "the backend cannot declare its type in memory";
   case Fault::Constant:
     return "a constant expression is not legal";
   }
@@ -403,14 +407,28 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
         : T(std::move(Features)), Rules(T, DL) {}
   };
   StringMap<std::unique_ptr<Variant>> Variants;
+  std::map<const Target *, Legality> Others;
   MapVector<const Value *, size_t> Culprits;
   std::vector<Finding> Findings;
+  bool ChecksForms = lacksSomeForm(T.getTable());
 
+  for (const GlobalVariable &Global : M.globals())
+    if (!Base.canDeclare(Global.getValueType()))
+      Findings.push_back(
+          {M.getModuleIdentifier(), "", "",
+           ("the backend cannot declare the type of '" + Global.getName() + "'")
+               .str()});
   for (const Function &F : M) {
+    if (const char *Form = ChecksForms ? findMissingForm(Base, F) : nullptr)
+      Findings.push_back(locate(F, nullptr, Form));
     if (!Base.allowsSignature(F.getFunctionType()) && !Policy.keeps(F))
       Findings.push_back(locate(F, nullptr, "its signature is not legal"));
     Legality *Rules = &Base;
-    if (std::string Features = getFeatures(F, Options); !Features.empty()) {
+    if (const Target *Own =
+            Options.GetTarget ? Options.GetTarget(F) : nullptr) {
+      Rules = &Others.try_emplace(Own, *Own, *DL).first->second;
+    } else if (std::string Features = getFeatures(F, Options);
+               !Features.empty()) {
       std::unique_ptr<Variant> &V = Variants[Features];
       if (!V)
         V = std::make_unique<Variant>(T.withFeatures(Features), *DL);
@@ -422,9 +440,11 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
         Fault Own = Rules->judge(I);
         if (Own != Fault::None && C.excuses(I, Own))
           Own = Fault::None;
-        if (Own != Fault::None || C.hasIllegalSignature(I)) {
+        const char *Form = ChecksForms ? findMissingForm(Base, I) : nullptr;
+        if (Own != Fault::None || Form || C.hasIllegalSignature(I)) {
           Culprits[&I] = Findings.size();
-          Findings.push_back(locate(F, &I, describe(I, Own, *Rules)));
+          Findings.push_back(
+              locate(F, &I, Form ? Form : describe(I, Own, *Rules)));
         }
       }
     for (auto [Phi, Next] : Rules->findExposedSteps(F))

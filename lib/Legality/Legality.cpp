@@ -133,7 +133,10 @@ bool Legality::allowsOutsideRegisters(Op O, VT Type) const {
   if (keepsWhole({O, Type}))
     return true;
   switch (O) {
-  case Op::select:
+  case Op::select: {
+    const Rule *R = Type.isPointer() ? T.findRule(O, Type) : nullptr;
+    return !R || R->Act != Action::Expand;
+  }
   case Op::extractelement:
   case Op::insertelement:
   case Op::shufflevector:
@@ -190,6 +193,8 @@ bool Legality::keepsWhole(const OpUse &U) const {
 
 bool Legality::keepsWhole(const Instruction &I) const {
   Op O = getOp(I);
+  if (defers(I, O))
+    return true;
   if (isa<LoadInst, StoreInst>(I)) {
     VT Type = TypeMap::getVT(getLoadStoreType(&I));
     // The glue for a value in memory is such an access too.
@@ -409,20 +414,35 @@ bool Legality::allows(const Constant &C) {
   if (auto It = Constants.find(&C); It != Constants.end())
     return It->second;
   auto *Expr = dyn_cast<ConstantExpr>(&C);
+  bool IsDeferred = Expr && defers(C, getOpForOpcode(Expr->getOpcode()));
   bool Allowed = all_of(C.operands(), [&](const Use &U) {
     auto *Operand = cast<Constant>(U.get());
     return allows(*Operand) &&
-           (!Expr || isa<ConstantData>(Operand) || allows(Operand->getType()));
+           (!Expr || IsDeferred || isa<ConstantData>(Operand) ||
+            allows(Operand->getType()));
   });
   // The splat of a scalable vector is only written as an expression.
   if (C.getType()->isVectorTy() && C.getSplatValue())
     Allowed = allows(*C.getSplatValue());
-  else if (Allowed && Expr)
+  else if (Allowed && Expr && !IsDeferred)
     Allowed =
         allows(C.getType()) &&
         (Expr->getOpcode() == Instruction::IntToPtr ||
          judgeOperation(C, getOpForOpcode(Expr->getOpcode())) == Fault::None);
   return Constants[&C] = Allowed;
+}
+
+bool Legality::canDeclare(Type *Ty) const {
+  if (!T.getTable().DeclaresMemoryTypes || Ty->isIntegerTy(8) ||
+      Ty->isScalableTy())
+    return true;
+  if (!Ty->isAggregateType())
+    return allows(Ty);
+  if (auto It = Declarable.find(Ty); It != Declarable.end())
+    return It->second;
+  bool All =
+      all_of(Ty->subtypes(), [&](Type *Field) { return canDeclare(Field); });
+  return Declarable[Ty] = All;
 }
 
 bool Legality::allowsSignature(FunctionType *Ty) {
@@ -516,6 +536,8 @@ Fault Legality::judgeAlloca(const AllocaInst &Alloca) const {
   TypeSize Size = DL.getTypeAllocSize(Alloca.getAllocatedType());
   if (Size.isScalable() && !HasScalable)
     return Fault::Scalable;
+  if (!canDeclare(Alloca.getAllocatedType()))
+    return Fault::Declaration;
   return faultUnless(isa<ConstantInt>(Alloca.getArraySize()) ||
                          allowsStride(Word, Size.getKnownMinValue()),
                      Fault::Stride);
@@ -524,6 +546,8 @@ Fault Legality::judgeAlloca(const AllocaInst &Alloca) const {
 Fault Legality::judgeAddress(const GEPOperator &GEP) const {
   if (!HasScalable && GEP.getSourceElementType()->isScalableTy())
     return Fault::Scalable;
+  if (!canDeclare(GEP.getSourceElementType()))
+    return Fault::Declaration;
   for (auto It = gep_type_begin(GEP), End = gep_type_end(GEP); It != End; ++It)
     if (!It.isStruct() && !isa<ConstantData>(It.getOperand()) &&
         !allowsStride(typeOf(It.getOperand()),
@@ -532,7 +556,7 @@ Fault Legality::judgeAddress(const GEPOperator &GEP) const {
   return Fault::None;
 }
 
-Fault Legality::judgeMemory(const Instruction &I, Op O) {
+Fault Legality::judgeMemory(const Instruction &I, Op O) const {
   if (auto *Memory = dyn_cast<AnyMemIntrinsic>(&I)) {
     if (allows(O, typeOf(Memory->getLength())))
       return Fault::None;
@@ -568,7 +592,7 @@ Fault Legality::judgeMemory(const Instruction &I, Op O) {
                      Fault::Access);
 }
 
-Fault Legality::judgeOperation(const User &U, Op O) {
+Fault Legality::judgeOperation(const User &U, Op O) const {
   switch (O) {
   case Op::phi:
   case Op::freeze:

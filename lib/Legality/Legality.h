@@ -48,6 +48,8 @@ enum class Fault : uint8_t {
   Scalable,
   /// An operand is a constant expression that is not legal.
   Constant,
+  /// It describes memory by a type that the backend cannot declare.
+  Declaration,
 };
 
 /// What a table asks of an address.
@@ -61,7 +63,7 @@ public:
   Legality(const Target &T, const llvm::DataLayout &DL);
 
   /// Whether values of the type may appear anywhere.
-  bool allows(llvm::Type *Type) { return classify(Type).Legal; }
+  bool allows(llvm::Type *Type) const { return classify(Type).Legal; }
   /// Whether \p O may be used on a legal type with this register index, where
   /// its last operand is no constant.
   bool allows(Op O, VT Type, int Register) const {
@@ -83,6 +85,11 @@ public:
   /// Likewise for an instruction, also where an address space has the width of
   /// its access, or it casts a pointer that lies in several registers.
   bool keepsWhole(const llvm::Instruction &I) const;
+  /// Whether \p U, which does \p O, is left to the backend's own legalizer.
+  bool defers(const llvm::User &U, Op O) const {
+    return T.mayDefer(O) && isDeferred(U, O);
+  }
+  bool defers(const llvm::Instruction &I) const;
   /// Whether \p O may convert between two legal types.
   bool allowsConversion(Op O, VT To, VT From) const;
   /// Whether \p O, a load, a store or a masked form, may move \p InMemory from
@@ -134,6 +141,8 @@ public:
   /// Whether the constant holds no illegal constant expression. Its own type
   /// does not matter.
   bool allows(const llvm::Constant &C);
+  /// Whether a variable or an address may be described by \p Type.
+  bool canDeclare(llvm::Type *Type) const;
   /// Whether a rewritten signature may be this one.
   bool allowsSignature(llvm::FunctionType *Type);
 
@@ -145,7 +154,7 @@ public:
 
   Fault judge(const llvm::Instruction &I);
   /// Judges \p I as if all its types were legal.
-  Fault judgeOperation(const llvm::User &U, Op O);
+  Fault judgeOperation(const llvm::User &U, Op O) const;
 
   /// The bits in the narrowest word that stack slots can be accessed by.
   unsigned getStackWord() const { return StackWord; }
@@ -164,20 +173,22 @@ private:
     int Register = -1;
     bool Legal = false;
   };
-  Class classify(llvm::Type *Type) {
+  Class classify(llvm::Type *Type) const {
     Class &C = Recent[(uintptr_t(Type) / 8) % std::size(Recent)];
     if (C.Key != Type)
       C = computeClass(Type);
     return C;
   }
   Class computeClass(llvm::Type *Type) const;
+  bool isDeferred(const llvm::User &U, Op O) const;
   bool allowsOutsideRegisters(Op O, VT Type) const;
   uint64_t findCalledAtomics(llvm::ArrayRef<unsigned> Widths) const;
   Fault judgeAlloca(const llvm::AllocaInst &Alloca) const;
   Fault judgeAddress(const llvm::GEPOperator &GEP) const;
-  Fault judgeMemory(const llvm::Instruction &I, Op O);
+  Fault judgeMemory(const llvm::Instruction &I, Op O) const;
 
-  Class Recent[127];
+  mutable Class Recent[127];
+  mutable llvm::DenseMap<llvm::Type *, bool> Declarable;
   llvm::DenseMap<const llvm::Constant *, bool> Constants;
   VT Word;
   unsigned StackWord;
@@ -200,6 +211,9 @@ bool isFixedType(Op O, VT Type, bool IsResult);
 /// Whether \p I is a hint or a query, which the legalizer can answer itself
 /// rather than keep with glue.
 bool isHint(const llvm::Instruction &I);
+
+/// Whether \p T defers `call` on all that is illegal in \p Type.
+bool defersSignature(const Target &T, llvm::FunctionType *Type);
 
 /// The type that rules name for \p U.
 llvm::Type *getKeyType(const llvm::User &U, Op O);

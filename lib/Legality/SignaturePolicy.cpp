@@ -1,6 +1,7 @@
 //===- SignaturePolicy.cpp - Which signatures are ours to change ----------===//
 
 #include "Legality/SignaturePolicy.h"
+#include "Legality/Legality.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/RuntimeLibcalls.h"
@@ -13,8 +14,8 @@ using namespace mvtkit;
 SignaturePolicy::SignaturePolicy(const Target &T, const Module &M,
                                  const Platform &On,
                                  const LegalizeOptions &Options)
-    : Split(T.splitsSignatures() && !Options.KeepSignatures &&
-            (On.IsOwn || Options.SplitSignatures)),
+    : T(T), Split(T.splitsSignatures() && !Options.KeepSignatures &&
+                  (On.IsOwn || Options.SplitSignatures)),
       UsesHostLibraries(M.getTargetTriple().empty() &&
                         !Options.SplitSignatures &&
                         T.getTable().Triples.empty()) {}
@@ -76,8 +77,10 @@ bool SignaturePolicy::keeps(const Function &Fn) {
     return Fn.isIntrinsic() || Kept.lookup_or(&Fn, true);
   auto [It, New] = Kept.try_emplace(&Fn);
   if (New)
-    It->second = isBoundToRegisters(Fn) ||
-                 (Split ? UsesHostLibraries && isInLibraries(Fn) : escapes(Fn));
+    It->second =
+        isBoundToRegisters(Fn) ||
+        (Split ? UsesHostLibraries && isInLibraries(Fn)
+               : defersSignature(T, Fn.getFunctionType()) || escapes(Fn));
   return It->second;
 }
 

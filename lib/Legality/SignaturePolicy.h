@@ -36,6 +36,7 @@ public:
   void setRewritten(const llvm::Function &F) { Kept[&F] = false; }
 
 private:
+  const Target &T;
   bool Split;
   /// A module without a triple may well be run on this machine as it is.
   bool UsesHostLibraries;

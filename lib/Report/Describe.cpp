@@ -34,7 +34,9 @@ std::string report::describe(const Layout &L) {
 }
 
 static std::string describeOne(const Target &T, const OpUse &U) {
-  Action A = T.getAction(U);
+  Action A = T.getOutcome(U);
+  if (A == Action::Defer)
+    return T.findDeferral(U)->UpTo ? "Defer, as for smaller types" : "Defer";
   if (A == Action::Promote)
     return "Promote to " +
            (U.From.isValid() ? T.findRule(U)->PromoteTo : T.getPromotedType(U))
@@ -112,7 +114,7 @@ std::string report::describe(const RegisterFile &File) {
 std::vector<VT> report::getRuledTypes(const Target &T) {
   SetVector<VT, std::vector<VT>> Types;
   for (const Rule &R : T.getTable().Rules)
-    if (R.Act == Action::LibCall || T.getTable().isBeyondRegisters(R)) {
+    if (R.Act >= Action::LibCall || T.getTable().isBeyondRegisters(R)) {
       Types.insert_range(R.Types);
       Types.insert_range(R.From);
     }
@@ -158,6 +160,10 @@ std::string report::describe(const Rule &R, const Table &In, Op O, VT Type,
     Text += ", constant = " + abridge(R.Constants, itostr, [&](int64_t N) {
               return N == R.Constants[0];
             });
+  if (R.UpTo)
+    Text += ", up_to = true";
+  if (R.Calls)
+    Text += ", calls = true";
   if (R.If.When)
     Text += ", when = [" + join(In.getFeatureNames(R.If.When), ", ") + "]";
   if (R.If.Unless)
@@ -320,6 +326,11 @@ report::getSettings(const Target &T) {
           {"MaxInlineStores", utostr(Source.MaxInlineStores)},
           {"HasFence", Flag(Source.HasFence)},
           {"HasUnalignedAtomics", Flag(Source.HasUnalignedAtomics)},
+          {"HasByVal", Flag(Source.HasByVal)},
+          {"HasStructRet", Flag(Source.HasStructRet)},
+          {"HasVarArgs", Flag(Source.HasVarArgs)},
+          {"HasDynamicAlloca", Flag(Source.HasDynamicAlloca)},
+          {"DeclaresMemoryTypes", Flag(Source.DeclaresMemoryTypes)},
           {"AddressSpaces", OrNone(join(make_second_range(Spaces), "; "))},
           {"Rewrites", OrNone(join(Rewrites, "; "))},
           {"Partial registers", OrNone(describe(Partial))}};

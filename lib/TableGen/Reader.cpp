@@ -111,8 +111,6 @@ public:
 
     if (Errors)
       return std::move(Errors);
-    if (Error E = T->verify())
-      return E;
     return T;
   }
 
@@ -140,6 +138,11 @@ private:
     T->AccessWidths = getWidths(R, "AccessWidths");
     T->AtomicWidths = getWidths(R, "AtomicWidths");
     T->HasUnalignedAtomics = R.getValueAsBit("HasUnalignedAtomics");
+    T->HasByVal = R.getValueAsBit("HasByVal");
+    T->HasStructRet = R.getValueAsBit("HasStructRet");
+    T->HasVarArgs = R.getValueAsBit("HasVarArgs");
+    T->HasDynamicAlloca = R.getValueAsBit("HasDynamicAlloca");
+    T->DeclaresMemoryTypes = R.getValueAsBit("DeclaresMemoryTypes");
     T->HasFence = R.getValueAsBit("HasFence");
     T->StackAlignment = getCount(R, "StackAlignment");
     T->IntBits = getCount(R, "IntBits");
@@ -307,9 +310,12 @@ private:
     Rule Result;
     std::optional<Action> Act = parseAction(R.getValueAsString("Action"));
     if (!Act)
-      fail(locate(R), "a rule is Legal, Custom, Promote, Expand or LibCall");
+      fail(locate(R),
+           "a rule is Legal, Custom, Promote, Expand, LibCall or Defer");
     Result.Act = Act.value_or(Action::Legal);
     Result.Ops = getOperations(R, "Ops");
+    Result.UpTo = R.getValueAsBit("UpTo");
+    Result.Calls = R.getValueAsBit("Calls");
     Result.Constants = T->saveAll(R.getValueAsListOfInts("Constant"));
     Result.Types = getTypes(R, "Types");
     Result.From = getTypes(R, "From");
@@ -371,5 +377,13 @@ mvtkit::readTable(const RecordKeeper &Records) {
   Expected<const Record *> Top = findTargetRecord(Records);
   if (!Top)
     return Top.takeError();
-  return TableBuilder().build(**Top);
+  auto Read = readPartialTable(**Top);
+  if (Error E = Read ? (*Read)->verify() : Error::success())
+    return E;
+  return Read;
+}
+
+Expected<std::shared_ptr<const Table>>
+mvtkit::readPartialTable(const Record &Def) {
+  return TableBuilder().build(Def);
 }

@@ -67,6 +67,10 @@ template <class IO> void mapFields(IO &Map, Rule &R) {
     Map.field("to", R.PromoteTo, Required);
   Map.field("cost", R.Cost);
   Map.field("constant", R.Constants);
+  if (R.Act == Action::Defer) {
+    Map.field("up_to", R.UpTo);
+    Map.field("calls", R.Calls);
+  }
   Map.field("from", R.From);
   mapCondition(Map, R.If);
   Map.field("source", R.Location);
@@ -128,6 +132,11 @@ template <class IO> void mapFields(IO &Map, Table &T) {
   Map.field("has_unaligned_access", T.HasUnalignedAccess);
   Map.field("has_unaligned_atomics", T.HasUnalignedAtomics);
   Map.field("has_fence", T.HasFence);
+  Map.field("has_by_val", T.HasByVal);
+  Map.field("has_struct_ret", T.HasStructRet);
+  Map.field("has_var_args", T.HasVarArgs);
+  Map.field("has_dynamic_alloca", T.HasDynamicAlloca);
+  Map.field("declares_memory_types", T.DeclaresMemoryTypes);
   Map.field("stack_alignment", T.StackAlignment);
   Map.field("excess_precision", T.ExcessPrecision);
   Map.field("int_bits", T.IntBits);

@@ -30,6 +30,9 @@ Expected<Target> Target::load(StringRef Name, StringRef Features) {
       return create(*T, Features);
     Names.push_back(T->Name);
   }
+  if (Name == "auto")
+    return createStringError("'auto' is the table for a module, and there is "
+                             "none here; 'mvt import' writes one for a triple");
   if (Name.ends_with_insensitive(".td"))
     return createStringError("cannot read a .td file here; convert it with "
                              "'mvt-tblgen -gen-json " +

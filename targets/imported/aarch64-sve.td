@@ -4,14 +4,17 @@ include "mvtkit/Target.td"
 defvar Floats = [f16, f32, f64, f128, bf16];
 defvar IntVectors = [v8i8, v16i8, v4i16, v8i16, v2i32, v4i32, v1i64, v2i64];
 defvar FloatVectors = [v4f16, v8f16, v2f32, v4f32, v1f64, v2f64];
-defvar ScalableMasks = [nxv1i1, nxv2i1, nxv4i1, nxv8i1, nxv16i1];
+defvar ScalableMasks = [nxv2i1, nxv4i1, nxv8i1, nxv16i1];
 defvar ScalableInts = [nxv16i8, nxv8i16, nxv4i32, nxv2i64];
 defvar ScalableFloats = [nxv2f16, nxv4f16, nxv8f16, nxv2f32, nxv4f32, nxv2f64];
 defvar ScalableBFloats = [nxv2bf16, nxv4bf16, nxv8bf16];
 
+def Deferring : Feature<"defer", "Leave to the backend what it does well">;
+
 def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
   let Description = "LLVM's aarch64 +sve";
   let DataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32";
+  let DefaultFeatures = [Deferring];
   let MaxInlineStores = 16;
   let AtomicWidths = [8, 16, 32, 64, 128];
   let Registers = [
@@ -30,7 +33,7 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
   let Preferences = [
     Prefer<Widen, [v1i8, v1i16, v1i32, v1f32, nxv1i8, nxv1i16, nxv1i32]>,
     Prefer<PromoteLanes, [v2i8, v4i8, v2i16]>,
-    Prefer<Scalarize, [v128i2, v256i2, v64i4, v128i4]>,
+    Prefer<Scalarize, [Vec<128, i2>, Vec<256, i2>, Vec<64, i4>, Vec<128, i4>]>,
   ];
   let Rules = [
     Legal<[cttz, bswap], [i32, i64]>,
@@ -84,7 +87,7 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
     Custom<[fptosi_sat, fptoui_sat, constrained_fptoui, constrained_fptosi],
         !listconcat(!listremove(IntVectors, [v1i64]), [i32, i64])>,
     Custom<[fptoui, fptosi, uitofp, sitofp], !listconcat(!listremove(IntVectors,
-        [v1i64]), ScalableInts, [i32, i64, nxv1i1, nxv2i1, nxv4i1, nxv8i1])>,
+        [v1i64]), ScalableInts, [i32, i64, nxv2i1, nxv4i1, nxv8i1])>,
     Custom<[abs], !listconcat(ScalableInts, [i32, i64])>,
     Custom<[constrained_fcmps], [f16, f32, f64, f128]>,
     Custom<[constrained_fcmp], Floats>,
@@ -114,8 +117,8 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
         v2i64])>,
     Custom<[vector_compress], [v2i32, v4i32, v2i64, v2f32, v4f32, v2f64,
         nxv4i32, nxv2i64, nxv2f32, nxv4f32, nxv2f64]>,
-    Custom<[trunc], [nxv2i1, nxv4i1, nxv8i1, nxv16i1], from =
-        !listconcat(ScalableMasks, ScalableInts)>,
+    Custom<[trunc], ScalableMasks, from = !listconcat(ScalableMasks,
+        ScalableInts)>,
     Custom<[fadd, fsub, fmul, fdiv, sqrt, minnum, maxnum, minimum, maximum,
         floor, ceil, rint, nearbyint, ftrunc, round, roundeven, reduce_fmin,
         reduce_fmax, reduce_fminimum, reduce_fmaximum], ScalableFloats>,
@@ -188,5 +191,63 @@ def LlvmAarch64SveTable : Target<"llvm-aarch64-sve"> {
     Expand<[llround, llrint, constrained_llround, constrained_llrint],
         !listconcat(!listremove(IntVectors, [v1i64, v2i64]), ScalableMasks,
         [i32, nxv16i8, nxv8i16, nxv4i32])>,
+    Defer<[load, store, phi, freeze, select, call, bitcast, extractvalue,
+        insertvalue, extractelement, insertelement, shufflevector],
+        !listconcat(Floats, [i128, Vec<256, i64>, nxv64i64, Vec<256, i1>,
+        nxv64i1, Vec<256, Ptr<0>>, ScalableVec<64, Ptr<0>>, Vec<256, f32>,
+        Vec<256, f64>, nxv64f32, nxv64f64, Vec<256, f16>, nxv64f16, Vec<256,
+        bf16>, nxv64bf16]), when = [Deferring], up_to = true>,
+    Defer<[and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor],
+        [i128, Vec<256, i64>, nxv64i64, Vec<256, i1>, nxv64i1], when =
+        [Deferring], up_to = true>,
+    Defer<[add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask, abs,
+        smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat, uadd_sat,
+        usub_sat, sadd_with_overflow, ssub_with_overflow, uadd_with_overflow,
+        usub_with_overflow, reduce_add, reduce_smin, reduce_smax, reduce_umin,
+        reduce_umax], [i128, Vec<256, i64>, nxv64i64, Ptr<0>, Vec<256, Ptr<0>>,
+        ScalableVec<64, Ptr<0>>], when = [Deferring], up_to = true>,
+    Defer<[vector_insert, vector_extract, vector_reverse, vector_splice_left,
+        vector_splice_right, vector_interleave2, vector_deinterleave2,
+        stepvector, masked_load, masked_store, masked_gather, masked_scatter,
+        masked_expandload, masked_compressstore, partial_reduce_add], [Vec<256,
+        i64>, nxv64i64, Vec<256, f32>, Vec<256, f64>, nxv64f32, nxv64f64,
+        Vec<256, f16>, nxv64f16], when = [Deferring], up_to = true>,
+    Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
+        sshl_sat, ushl_sat, mul, reduce_mul, getelementptr, alloca], [i128,
+        Vec<256, i64>, nxv64i64, Ptr<0>, Vec<256, Ptr<0>>, ScalableVec<64,
+        Ptr<0>>], when = [Deferring], up_to = true, calls = true>,
+    Defer<[udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow],
+        [i64, Vec<256, i64>, nxv64i64], when = [Deferring], up_to = true, calls
+        = true>,
+    Defer<[fneg, fabs, copysign, is_fpclass, arithmetic_fence],
+        !listconcat(Floats, [Vec<256, f32>, Vec<256, f64>, nxv64f32, nxv64f64,
+        Vec<256, f16>, nxv64f16, Vec<256, bf16>, nxv64bf16]), when =
+        [Deferring], up_to = true, calls = true>,
+    Defer<[fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+        reduce_fmul, constrained_fadd, constrained_fsub, constrained_fmul,
+        constrained_fdiv, constrained_fmuladd, constrained_sqrt,
+        constrained_fcmp, constrained_fcmps], [f32, f64, Vec<256, f32>, Vec<256,
+        f64>, nxv64f32, nxv64f64, f16, Vec<256, f16>, nxv64f16], when =
+        [Deferring], up_to = true, calls = true>,
+    Defer<[fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum, maximum,
+        constrained_fma, constrained_floor, constrained_ceil, constrained_rint,
+        constrained_nearbyint, constrained_trunc, constrained_round, frem, powi,
+        sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, pow, exp,
+        exp2, log, log2, log10], [f32, f64, Vec<256, f32>, Vec<256, f64>,
+        nxv64f32, nxv64f64], when = [Deferring], up_to = true, calls = true>,
+    Defer<[fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat, fpext,
+        fptrunc, constrained_fptoui, constrained_fptosi, constrained_uitofp,
+        constrained_sitofp, constrained_fpext, constrained_fptrunc], [i64,
+        Vec<256, i64>, nxv64i64, f32, f64, Vec<256, f32>, Vec<256, f64>,
+        nxv64f32, nxv64f64], when = [Deferring], up_to = true, calls = true>,
+    Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
+    Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
+    Expand<[atomicrmw_fmaximum, atomicrmw_fminimum], [f128]>,
+    Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
+    Expand<[fpext], [f128], from = [bf16]>,
+    Expand<[constrained_sitofp, constrained_uitofp], [v4bf16, v8bf16]>,
+    Expand<[canonicalize], !listconcat(ScalableFloats, ScalableBFloats)>,
+    Expand<[frem, sin, cos, pow], ScalableBFloats>,
+    Expand<[fptrunc, constrained_fptrunc], [nxv2bf16], from = [nxv2f64]>,
   ];
 }

@@ -4,12 +4,16 @@ include "mvtkit/Target.td"
 defvar Ints = [i1, i16, i32, i64];
 defvar Floats = [f16, f32, f64, bf16];
 
+def Deferring : Feature<"defer", "Leave to the backend what it does well">;
+
 def LlvmNvptxTable : Target<"llvm-nvptx"> {
   let Description = "LLVM's nvptx64";
   let DataLayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
   let HasUnalignedAccess = false;
+  let HasAtomicLoadStore = false;
+  let DefaultFeatures = [Deferring];
   let StackAlignment = 8;
   let MaxInlineStores = 128;
   let AtomicWidths = [8, 16, 32, 64];
@@ -21,8 +25,9 @@ def LlvmNvptxTable : Target<"llvm-nvptx"> {
   ];
   let Preferences = [
     Prefer<PromoteLanes, [v2i8]>,
-    Prefer<Scalarize, [v8i1, v16i1, v32i1, v64i1, v128i1, v256i1, v512i1,
-        v1024i1, v2048i1, v4096i1, v128i2, v256i2, v64i4, v128i4]>,
+    Prefer<Scalarize, [v8i1, v16i1, v32i1, v64i1, Vec<128, i1>, Vec<256, i1>,
+        Vec<512, i1>, Vec<1024, i1>, Vec<2048, i1>, Vec<4096, i1>, Vec<128, i2>,
+        Vec<256, i2>, Vec<64, i4>, Vec<128, i4>]>,
   ];
   let Rules = [
     Legal<[abs, smin, smax, umin, umax], [i16, i32, i64]>,
@@ -65,5 +70,51 @@ def LlvmNvptxTable : Target<"llvm-nvptx"> {
     LibCall<[lround, llround, lrint, llrint], [f32, f64]>,
     Expand<[lround, lrint], [i1, i16, v4i8, v2i16]>,
     Expand<[llround, llrint], [i1, i16, i32, v4i8, v2i16]>,
+    Defer<[load, store, phi, freeze, select, call, bitcast, extractvalue,
+        insertvalue, extractelement, insertelement, shufflevector],
+        !listconcat(Floats, [i128, Vec<256, i64>, Vec<256, i1>, Vec<256,
+        Ptr<0>>, Vec<256, f32>, Vec<256, f64>, Vec<256, f16>, Vec<256, bf16>]),
+        when = [Deferring], up_to = true>,
+    Defer<[and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor],
+        [i128, Vec<256, i64>, Vec<256, i1>], when = [Deferring], up_to = true>,
+    Defer<[add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask, abs,
+        smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat, uadd_sat,
+        usub_sat, sadd_with_overflow, ssub_with_overflow, uadd_with_overflow,
+        usub_with_overflow, reduce_add, reduce_smin, reduce_smax, reduce_umin,
+        reduce_umax], [i128, Vec<256, i64>, Ptr<0>, Vec<256, Ptr<0>>], when =
+        [Deferring], up_to = true>,
+    Defer<[vector_insert, vector_extract, vector_reverse, vector_splice_left,
+        vector_splice_right, vector_interleave2, vector_deinterleave2,
+        stepvector, masked_load, masked_store, masked_gather, masked_scatter,
+        masked_expandload, masked_compressstore, partial_reduce_add], [Vec<256,
+        i64>, Vec<256, f32>, Vec<256, f64>, Vec<256, f16>], when = [Deferring],
+        up_to = true>,
+    Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
+        sshl_sat, ushl_sat, mul, reduce_mul, getelementptr, alloca], [i128,
+        Vec<256, i64>, Ptr<0>, Vec<256, Ptr<0>>], when = [Deferring], up_to =
+        true>,
+    Defer<[udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow],
+        [i64, Vec<256, i64>], when = [Deferring], up_to = true>,
+    Defer<[fneg, fabs, copysign, is_fpclass, arithmetic_fence],
+        !listconcat(Floats, [Vec<256, f32>, Vec<256, f64>, Vec<256, f16>,
+        Vec<256, bf16>]), when = [Deferring], up_to = true>,
+    Defer<[fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+        reduce_fmul, constrained_fadd, constrained_fsub, constrained_fmul,
+        constrained_fdiv, constrained_fmuladd, constrained_sqrt,
+        constrained_fcmp, constrained_fcmps], [f32, f64, Vec<256, f32>, Vec<256,
+        f64>, f16, Vec<256, f16>], when = [Deferring], up_to = true>,
+    Defer<[fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum, maximum,
+        constrained_fma, constrained_floor, constrained_ceil, constrained_rint,
+        constrained_nearbyint, constrained_trunc, constrained_round], [f32, f64,
+        Vec<256, f32>, Vec<256, f64>], when = [Deferring], up_to = true>,
+    Defer<[fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat, fpext,
+        fptrunc, constrained_fptoui, constrained_fptosi, constrained_uitofp,
+        constrained_sitofp, constrained_fpext, constrained_fptrunc], [i64,
+        Vec<256, i64>, f32, f64, Vec<256, f32>, Vec<256, f64>], when =
+        [Deferring], up_to = true>,
+    Expand<[sin, cos, tanh], Floats>,
+    Expand<[pow, lround, llround, lrint, llrint], !listconcat(Floats, [v2f16,
+        v2bf16])>,
+    Expand<[canonicalize], [bf16, v2f16, v2bf16]>,
   ];
 }

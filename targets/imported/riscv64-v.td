@@ -1,10 +1,10 @@
 // Written by `mvt import`.
 include "mvtkit/Target.td"
 
-defvar Masks = [v1i1, v2i1, v4i1, v8i1, v16i1, v32i1, v64i1, v128i1];
-defvar IntVectors = [v1i8, v2i8, v4i8, v8i8, v16i8, v32i8, v64i8, v128i8, v1i16,
-    v2i16, v4i16, v8i16, v16i16, v32i16, v64i16, v1i32, v2i32, v4i32, v8i32,
-    v16i32, v32i32, v1i64, v2i64, v4i64, v8i64, v16i64];
+defvar Masks = [v1i1, v2i1, v4i1, v8i1, v16i1, v32i1, v64i1, Vec<128, i1>];
+defvar IntVectors = [v1i8, v2i8, v4i8, v8i8, v16i8, v32i8, v64i8, Vec<128, i8>,
+    v1i16, v2i16, v4i16, v8i16, v16i16, v32i16, v64i16, v1i32, v2i32, v4i32,
+    v8i32, v16i32, v32i32, v1i64, v2i64, v4i64, v8i64, v16i64];
 defvar FloatVectors = [v1f32, v2f32, v4f32, v8f32, v16f32, v32f32, v1f64, v2f64,
     v4f64, v8f64, v16f64];
 defvar ScalableMasks = [nxv1i1, nxv2i1, nxv4i1, nxv8i1, nxv16i1, nxv32i1,
@@ -15,10 +15,13 @@ defvar ScalableInts = [nxv1i8, nxv2i8, nxv4i8, nxv8i8, nxv16i8, nxv32i8,
 defvar ScalableFloats = [nxv1f32, nxv2f32, nxv4f32, nxv8f32, nxv16f32, nxv1f64,
     nxv2f64, nxv4f64, nxv8f64];
 
+def Deferring : Feature<"defer", "Leave to the backend what it does well">;
+
 def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
   let Description = "LLVM's riscv64 +m,+a,+f,+d,+v";
   let DataLayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
   let HasUnalignedAccess = false;
+  let DefaultFeatures = [Deferring];
   let MaxInlineStores = 8;
   let AtomicWidths = [8, 16, 32, 64];
   let Registers = [
@@ -34,11 +37,11 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         nxv8i16, nxv4i32, nxv2i64, nxv4f32, nxv2f64]>,
     RegisterFile<"VRM4", [v64i8, v32i16, v16i32, v8i64, v16f32, v8f64, nxv32i8,
         nxv16i16, nxv8i32, nxv4i64, nxv8f32, nxv4f64]>,
-    RegisterFile<"VRM8", [v128i8, v64i16, v32i32, v16i64, v32f32, v16f64,
+    RegisterFile<"VRM8", [Vec<128, i8>, v64i16, v32i32, v16i64, v32f32, v16f64,
         nxv64i8, nxv32i16, nxv16i32, nxv8i64, nxv16f32, nxv8f64]>,
   ];
   let Preferences = [
-    Prefer<Scalarize, [v256i2]>,
+    Prefer<Scalarize, [Vec<256, i2>]>,
   ];
   let Rules = [
     Legal<[umul_lohi, smul_lohi], !listconcat(IntVectors, ScalableInts, [i64])>,
@@ -64,7 +67,7 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
     Custom<[is_fpclass, minimum, maximum, floor, ceil, rint, ftrunc, round,
         roundeven], !listconcat(FloatVectors, ScalableFloats, [f32, f64])>,
     Custom<[trunc, vp_trunc], !listconcat(Masks, !listremove(IntVectors,
-        [v128i8, v64i16, v32i32, v1i64, v2i64, v4i64, v8i64, v16i64]),
+        [Vec<128, i8>, v64i16, v32i32, v1i64, v2i64, v4i64, v8i64, v16i64]),
         ScalableMasks, !listremove(ScalableInts, [nxv64i8, nxv32i16, nxv16i32,
         nxv1i64, nxv2i64, nxv4i64, nxv8i64])), from = !listconcat(Masks,
         IntVectors, ScalableMasks, ScalableInts)>,
@@ -84,8 +87,8 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         vp_and, vp_or, vp_xor, vp_fptoui, vp_fptosi, vp_icmp, vp_reduce_and,
         vp_reduce_or, vp_reduce_xor], !listconcat(Masks, IntVectors,
         ScalableMasks, ScalableInts)>,
-    Custom<[ctlz], !listconcat(!listremove(IntVectors, [v64i8, v128i8, v64i16]),
-        !listremove(ScalableInts, [nxv32i8, nxv64i8, nxv32i16]))>,
+    Custom<[ctlz], !listconcat(!listremove(IntVectors, [v64i8, Vec<128, i8>,
+        v64i16]), !listremove(ScalableInts, [nxv32i8, nxv64i8, nxv32i16]))>,
     Custom<[add, sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, abs, smin,
         smax, umin, umax, sadd_sat, ssub_sat, uadd_sat, usub_sat], IntVectors>,
     Custom<[vector_compress, masked_load, masked_store, masked_gather,
@@ -146,5 +149,71 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         constrained_llrint], !listconcat(Masks, !listremove(IntVectors, [v1i64,
         v2i64, v4i64, v8i64, v16i64]), ScalableMasks, !listremove(ScalableInts,
         [nxv1i64, nxv2i64, nxv4i64, nxv8i64]))>,
+    Defer<[load, store, phi, freeze, select, call, bitcast, extractvalue,
+        insertvalue, extractelement, insertelement, shufflevector], [i128,
+        Vec<256, i64>, nxv64i64, Vec<256, i1>, nxv64i1, Ptr<0>, Vec<256,
+        Ptr<0>>, ScalableVec<64, Ptr<0>>, f32, f64, Vec<256, f32>, Vec<256,
+        f64>, nxv64f32, nxv64f64], when = [Deferring], up_to = true>,
+    Defer<[and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor],
+        [i128, Vec<256, i64>, nxv64i64, Vec<256, i1>, nxv64i1], when =
+        [Deferring], up_to = true>,
+    Defer<[add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask, abs,
+        smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat, uadd_sat,
+        usub_sat, sadd_with_overflow, ssub_with_overflow, uadd_with_overflow,
+        usub_with_overflow, reduce_add, reduce_smin, reduce_smax, reduce_umin,
+        reduce_umax], [i128, Vec<256, i64>, nxv64i64, Ptr<0>, Vec<256, Ptr<0>>,
+        ScalableVec<64, Ptr<0>>], when = [Deferring], up_to = true>,
+    Defer<[vector_insert, vector_extract, vector_reverse, vector_splice_left,
+        vector_splice_right, vector_interleave2, vector_deinterleave2,
+        stepvector, masked_load, masked_store, masked_gather, masked_scatter,
+        masked_expandload, masked_compressstore, partial_reduce_add], [Vec<256,
+        i64>, nxv64i64, Vec<256, f32>, Vec<256, f64>, nxv64f32, nxv64f64], when
+        = [Deferring], up_to = true>,
+    Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
+        sshl_sat, ushl_sat, mul, reduce_mul, getelementptr, alloca], [i128,
+        Vec<256, i64>, nxv64i64, Ptr<0>, Vec<256, Ptr<0>>, ScalableVec<64,
+        Ptr<0>>], when = [Deferring], up_to = true, calls = true>,
+    Defer<[udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow],
+        [i64, Vec<256, i64>, nxv64i64], when = [Deferring], up_to = true, calls
+        = true>,
+    Defer<[fneg, fabs, copysign, is_fpclass, arithmetic_fence], [f32, f64,
+        Vec<256, f32>, Vec<256, f64>, nxv64f32, nxv64f64], when = [Deferring],
+        up_to = true, calls = true>,
+    Defer<[fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+        reduce_fmul, constrained_fadd, constrained_fsub, constrained_fmul,
+        constrained_fdiv, constrained_fmuladd, constrained_sqrt,
+        constrained_fcmp, constrained_fcmps], [f32, f64, Vec<256, f32>, Vec<256,
+        f64>, nxv64f32, nxv64f64], when = [Deferring], up_to = true, calls =
+        true>,
+    Defer<[fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum, maximum,
+        constrained_fma, constrained_floor, constrained_ceil, constrained_rint,
+        constrained_nearbyint, constrained_trunc, constrained_round, frem, powi,
+        sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, pow, exp,
+        exp2, log, log2, log10], [f32, f64, Vec<256, f32>, Vec<256, f64>,
+        nxv64f32, nxv64f64], when = [Deferring], up_to = true, calls = true>,
+    Defer<[fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat, fpext,
+        fptrunc, constrained_fptoui, constrained_fptosi, constrained_uitofp,
+        constrained_sitofp, constrained_fpext, constrained_fptrunc], [i64,
+        Vec<256, i64>, nxv64i64, f32, f64, Vec<256, f32>, Vec<256, f64>,
+        nxv64f32, nxv64f64], when = [Deferring], up_to = true, calls = true>,
+    Defer<[vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem, vp_shl,
+        vp_lshr, vp_ashr, vp_and, vp_or, vp_xor, vp_abs, vp_smin, vp_smax,
+        vp_umin, vp_umax, vp_ctpop, vp_ctlz, vp_cttz, vp_bswap, vp_bitreverse,
+        vp_fshl, vp_fshr, vp_sadd_sat, vp_uadd_sat, vp_ssub_sat, vp_usub_sat,
+        vp_fadd, vp_fsub, vp_fmul, vp_fdiv, vp_fneg, vp_fabs, vp_copysign,
+        vp_fma, vp_fmuladd, vp_sqrt, vp_minnum, vp_maxnum, vp_minimum,
+        vp_maximum, vp_floor, vp_ceil, vp_rint, vp_nearbyint, vp_round,
+        vp_roundeven, vp_roundtozero, vp_trunc, vp_zext, vp_sext, vp_fptoui,
+        vp_fptosi, vp_uitofp, vp_sitofp, vp_fptrunc, vp_fpext, vp_select,
+        vp_merge, vp_icmp, vp_fcmp, vp_load, vp_store, vp_gather, vp_scatter,
+        vp_strided_load, vp_strided_store, vp_reverse, vp_splice, vp_reduce_add,
+        vp_reduce_and, vp_reduce_or, vp_reduce_xor, vp_reduce_smin,
+        vp_reduce_smax, vp_reduce_umin, vp_reduce_umax, vp_reduce_fadd],
+        [Vec<256, i64>, Vec<256, f32>, Vec<256, f64>, nxv64i64, nxv64f32,
+        nxv64f64], when = [Deferring], up_to = true>,
+    Expand<[umul_lohi, smul_lohi], [nxv1i64, nxv2i64, nxv4i64, nxv8i64]>,
+    Expand<[fptosi_sat, fptoui_sat], !listconcat(Masks, ScalableMasks)>,
+    Expand<[canonicalize], ScalableFloats>,
+    Expand<[trunc], ScalableMasks, from = ScalableInts>,
   ];
 }

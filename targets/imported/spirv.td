@@ -1,23 +1,48 @@
 // Written by `mvt import`.
 include "mvtkit/Target.td"
 
-defvar Ints = [i8, i16, i32, i64, i128];
+defvar Ints = [i8, i16, i32, i64];
 defvar Floats = [f16, f32, f64];
 defvar IntVectors = [v2i8, v3i8, v4i8, v8i8, v16i8, v2i16, v3i16, v4i16, v8i16,
     v16i16, v2i32, v3i32, v4i32, v8i32, v16i32, v2i64, v3i64, v4i64, v8i64,
     v16i64];
 defvar FloatVectors = [v2f16, v3f16, v4f16, v8f16, v16f16, v2f32, v3f32, v4f32,
     v8f32, v16f32, v2f64, v3f64, v4f64, v8f64, v16f64];
+defvar Masks = [v2i1, v3i1, v4i1, v8i1, v16i1];
 
 def LlvmSpirvTable : Target<"llvm-spirv"> {
   let Description = "LLVM's spirv64";
   let DataLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1";
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
-  let AtomicWidths = [8, 16, 32, 64];
+  let DeclaresMemoryTypes = true;
+  let MaxReturnRegisters = 1;
+  let AtomicWidths = [32, 64];
   let Registers = [
     RegisterFile<"Scalar", !listconcat(Ints, Floats)>,
-    RegisterFile<"Vector", !listconcat(IntVectors, FloatVectors)>,
+    RegisterFile<"Vector", !listconcat(IntVectors, FloatVectors, Masks)>,
+  ];
+  let Preferences = [
+    Prefer<Scalarize, [Vec<2, Ptr<0>>, Vec<3, Ptr<0>>, Vec<4, Ptr<0>>, Vec<8,
+        Ptr<0>>, Vec<16, Ptr<0>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<1>>, Vec<3, Ptr<1>>, Vec<4, Ptr<1>>, Vec<8,
+        Ptr<1>>, Vec<16, Ptr<1>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<2>>, Vec<3, Ptr<2>>, Vec<4, Ptr<2>>, Vec<8,
+        Ptr<2>>, Vec<16, Ptr<2>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<3>>, Vec<3, Ptr<3>>, Vec<4, Ptr<3>>, Vec<8,
+        Ptr<3>>, Vec<16, Ptr<3>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<4>>, Vec<3, Ptr<4>>, Vec<4, Ptr<4>>, Vec<8,
+        Ptr<4>>, Vec<16, Ptr<4>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<5>>, Vec<3, Ptr<5>>, Vec<4, Ptr<5>>, Vec<8,
+        Ptr<5>>, Vec<16, Ptr<5>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<6>>, Vec<3, Ptr<6>>, Vec<4, Ptr<6>>, Vec<8,
+        Ptr<6>>, Vec<16, Ptr<6>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<7>>, Vec<3, Ptr<7>>, Vec<4, Ptr<7>>, Vec<8,
+        Ptr<7>>, Vec<16, Ptr<7>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<8>>, Vec<3, Ptr<8>>, Vec<4, Ptr<8>>, Vec<8,
+        Ptr<8>>, Vec<16, Ptr<8>>]>,
+    Prefer<Scalarize, [Vec<2, Ptr<9>>, Vec<3, Ptr<9>>, Vec<4, Ptr<9>>, Vec<8,
+        Ptr<9>>, Vec<16, Ptr<9>>]>,
   ];
   let Rules = [
     Legal<[umul_lohi, smul_lohi, abs, smin, smax, umin, umax, ctpop, ctlz, cttz,
@@ -31,5 +56,14 @@ def LlvmSpirvTable : Target<"llvm-spirv"> {
         xor], !listconcat(Ints, IntVectors)>,
     Custom<[fadd, fsub, fmul, fdiv, frem, fneg], !listconcat(Floats,
         FloatVectors)>,
+    Expand<[umul_lohi, smul_lohi], !listconcat(Ints, IntVectors)>,
+    Expand<[add, sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, icmp, load,
+        store, bitcast, fptoui, fptosi, uitofp, sitofp, ptrtoint, inttoptr],
+        Masks>,
+    Expand<[atomicrmw_nand, atomicrmw_uinc_wrap, atomicrmw_udec_wrap,
+        atomicrmw_usub_cond, atomicrmw_usub_sat], Ints>,
+    Expand<[atomicrmw], Floats>,
+    Expand<[bitreverse], !listconcat(Ints, IntVectors)>,
+    Expand<[powi], FloatVectors>,
   ];
 }

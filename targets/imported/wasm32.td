@@ -1,11 +1,15 @@
 // Written by `mvt import`.
 include "mvtkit/Target.td"
 
+def Deferring : Feature<"defer", "Leave to the backend what it does well">;
+
 def LlvmWasm32Table : Target<"llvm-wasm32"> {
   let Description = "LLVM's wasm32";
   let DataLayout = "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20";
+  let DefaultFeatures = [Deferring];
+  let HasUnalignedAtomics = true;
   let MaxInlineStores = 8;
-  let AtomicWidths = [8, 16, 32, 64];
+  let AtomicWidths = [8, 16, 32, 64, 128, 256, 512, 1024];
   let Registers = [
     RegisterFile<"I32", [i32]>,
     RegisterFile<"I64", [i64]>,
@@ -21,5 +25,48 @@ def LlvmWasm32Table : Target<"llvm-wasm32"> {
     LibCall<[frem, lround, llround, lrint, llrint], [f32, f64]>,
     Expand<[fcmp_one, fcmp_ord, fcmp_uno, fcmp_ueq, fcmp_ugt, fcmp_uge,
         fcmp_ult, fcmp_ule], [f32, f64]>,
+    Defer<[load, store, phi, freeze, select, call, bitcast, extractvalue,
+        insertvalue, extractelement, insertelement, shufflevector], [i128,
+        Vec<256, i64>, Vec<256, i1>, Ptr<0>, Vec<256, Ptr<0>>, f32, f64,
+        Vec<256, f32>, Vec<256, f64>], when = [Deferring], up_to = true>,
+    Defer<[and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor],
+        [i128, Vec<256, i64>, Vec<256, i1>], when = [Deferring], up_to = true>,
+    Defer<[add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask, abs,
+        smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat, uadd_sat,
+        usub_sat, sadd_with_overflow, ssub_with_overflow, uadd_with_overflow,
+        usub_with_overflow, reduce_add, reduce_smin, reduce_smax, reduce_umin,
+        reduce_umax], [i128, Vec<256, i64>, Ptr<0>, Vec<256, Ptr<0>>], when =
+        [Deferring], up_to = true>,
+    Defer<[vector_insert, vector_extract, vector_reverse, vector_splice_left,
+        vector_splice_right, vector_interleave2, vector_deinterleave2,
+        stepvector, masked_load, masked_store, masked_gather, masked_scatter,
+        masked_expandload, masked_compressstore, partial_reduce_add], [Vec<256,
+        i64>, Vec<256, f32>, Vec<256, f64>], when = [Deferring], up_to = true>,
+    Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
+        sshl_sat, ushl_sat, mul, reduce_mul, getelementptr, alloca], [i128,
+        Vec<256, i64>, Ptr<0>, Vec<256, Ptr<0>>], when = [Deferring], up_to =
+        true, calls = true>,
+    Defer<[udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow],
+        [i64, Vec<256, i64>], when = [Deferring], up_to = true, calls = true>,
+    Defer<[fneg, fabs, copysign, is_fpclass, arithmetic_fence], [f32, f64,
+        Vec<256, f32>, Vec<256, f64>], when = [Deferring], up_to = true, calls =
+        true>,
+    Defer<[fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+        reduce_fmul, constrained_fadd, constrained_fsub, constrained_fmul,
+        constrained_fdiv, constrained_fmuladd, constrained_sqrt,
+        constrained_fcmp, constrained_fcmps], [f32, f64, Vec<256, f32>, Vec<256,
+        f64>], when = [Deferring], up_to = true, calls = true>,
+    Defer<[fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum, maximum,
+        constrained_fma, constrained_floor, constrained_ceil, constrained_rint,
+        constrained_nearbyint, constrained_trunc, constrained_round, frem, powi,
+        sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, pow, exp,
+        exp2, log, log2, log10], [f32, f64, Vec<256, f32>, Vec<256, f64>], when
+        = [Deferring], up_to = true, calls = true>,
+    Defer<[fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat, fpext,
+        fptrunc, constrained_fptoui, constrained_fptosi, constrained_uitofp,
+        constrained_sitofp, constrained_fpext, constrained_fptrunc], [i64,
+        Vec<256, i64>, f32, f64, Vec<256, f32>, Vec<256, f64>], when =
+        [Deferring], up_to = true, calls = true>,
+    Expand<[select], [Ptr<10>, Ptr<20>]>,
   ];
 }

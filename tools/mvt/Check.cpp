@@ -10,14 +10,11 @@ static Command Check("check", "List what is illegal in a module", run);
 static LegalizeFlags Flags(Check);
 
 static Expected<int> run() {
-  Expected<Target> T = Flags.loadTable();
-  if (!T)
-    return T.takeError();
-  Expected<IRInput &> Input = IRInput::read(Flags.Input, *T);
-  if (!Input)
-    return Input.takeError();
-  if (Error E = toError(Input->run(
-          [&](Module &M) { return check(M, *T, Flags.getOptions()); })))
+  Expected<LegalizeFlags::Task> Job = Flags.load();
+  if (!Job)
+    return Job.takeError();
+  if (Error E = toError(Job->Input.run(
+          [&](Module &M) { return check(M, Job->T, Job->Options); })))
     return E;
   return 0;
 }

@@ -19,6 +19,10 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 
+namespace llvm {
+class RecordKeeper;
+} // namespace llvm
+
 namespace mvtkit {
 
 class Command : public llvm::cl::SubCommand {
@@ -39,10 +43,18 @@ struct JSONOption : llvm::cl::opt<bool> {
 /// Prints \p Value and a newline to standard output.
 void printJSON(const llvm::json::Value &Value);
 
+/// Parses a .td file, and protects it and what it includes from being written.
+llvm::Error parseTable(llvm::StringRef Path,
+                       llvm::ArrayRef<std::string> IncludeDirs,
+                       llvm::RecordKeeper &Records);
+
 /// Loads a built-in table by name, or a .td or JSON file.
 llvm::Expected<Target> loadTarget(llvm::StringRef Name,
                                   llvm::StringRef Features,
                                   llvm::ArrayRef<std::string> IncludeDirs = {});
+
+/// Makes LLVM's backends known to its registry.
+void registerBackends();
 
 /// Reads a type by its name or as IR writes it.
 llvm::Expected<VT> parseTypeArgument(llvm::StringRef Text);

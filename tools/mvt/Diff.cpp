@@ -94,10 +94,11 @@ private:
              (!From.isValid() || T.isRegisterType(From));
     };
     OpUse U{O, Type, From};
-    Action InA = A.getAction(U), InB = B.getAction(U);
+    Action InA = A.getOutcome(U), InB = B.getOutcome(U);
     if (InA == InB)
-      return (InA == Action::Promote || A.hasCosts(O) || B.hasCosts(O) ||
-              A.dependsOnConstant(O) || B.dependsOnConstant(O)) &&
+      return (InA == Action::Promote || InA == Action::Defer || A.hasCosts(O) ||
+              B.hasCosts(O) || A.dependsOnConstant(O) ||
+              B.dependsOnConstant(O)) &&
              describeAction(A, U) != describeAction(B, U);
     if (Holds(A) == Holds(B))
       return true;

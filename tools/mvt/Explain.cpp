@@ -103,6 +103,15 @@ static void followRoute(const Target &T, Lowerer &Examples, report::Use U,
   bool InRegisters =
       T.isRegisterType(U.Type) && (!Converts || T.isRegisterType(U.From));
 
+  if (T.getOutcome(U) == Action::Defer) {
+    const Rule &R = *T.findDeferral(U);
+    Route.push_back(
+        {U,
+         Action::Defer,
+         "Defer",
+         {R.Location, describe(R, T.getTable(), O, U.Type, U.From)}});
+    return;
+  }
   if (const Formula *F = T.findRewrite(U)) {
     Route.push_back({U, Act, "rewritten", {F->Source->Location, describe(*F)}});
     return;

@@ -95,7 +95,7 @@ static Expected<Target> loadOrPlain(const TargetOptions &Options) {
 }
 
 static Expected<Case> readCase(StringRef Path, const Target &T) {
-  Expected<IRInput &> File = IRInput::read(Path, T);
+  Expected<IRInput &> File = IRInput::read(Path, T.getDataLayout());
   if (!File)
     return File.takeError();
   Expected<Case> C = Case::fromModule(CloneModule(File->module()));

@@ -1,6 +1,7 @@
 //===- IRInput.cpp - The IR file that a command works on ------------------===//
 
 #include "IRInput.h"
+#include "mvtkit/CodeGen/AutoTarget.h"
 #include "mvtkit/Target/Encoding.h"
 #include "mvtkit/Target/Target.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,14 +20,15 @@
 using namespace llvm;
 using namespace mvtkit;
 
-IRInput::IRInput(std::unique_ptr<MemoryBuffer> Buffer, const Target &T)
+IRInput::IRInput(std::unique_ptr<MemoryBuffer> Buffer, StringRef DefaultLayout)
     : File(std::move(Buffer)), Name(File->getBufferIdentifier()),
       Contents(File->getBuffer()),
-      IsText(!isBitcode(Contents.bytes_begin(), Contents.bytes_end())), T(T) {
+      IsText(!isBitcode(Contents.bytes_begin(), Contents.bytes_end())),
+      DefaultLayout(DefaultLayout) {
   Contents.consume_front("\xEF\xBB\xBF");
 }
 
-Expected<IRInput &> IRInput::read(StringRef Path, const Target &T) {
+Expected<IRInput &> IRInput::read(StringRef Path, StringRef DefaultLayout) {
   auto File = MemoryBuffer::getFileOrSTDIN(Path);
   if (!File)
     return createStringError("cannot read '" + Path +
@@ -34,7 +36,7 @@ Expected<IRInput &> IRInput::read(StringRef Path, const Target &T) {
   // The readers would run the verifier too, and abort where it fails.
   cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(
       0, "", "true");
-  auto *Input = new IRInput(std::move(*File), T);
+  auto *Input = new IRInput(std::move(*File), DefaultLayout);
   BuryPointer(Input);
   if (Error E = Input->parse().moveInto(Input->M))
     return E;
@@ -61,7 +63,7 @@ Expected<std::unique_ptr<Module>> IRInput::parse(AsmParserContext *Positions) {
   auto ChooseLayout = [&](StringRef TripleName, StringRef Own) {
     std::string Layout =
         Own.empty() ? Triple(TripleName).computeDataLayout() : Own.str();
-    return std::optional(Layout.empty() ? T.getDataLayout().str() : Layout);
+    return std::optional(Layout.empty() ? DefaultLayout : Layout);
   };
   SMDiagnostic Problem;
   if (auto Parsed = parseIR({Contents, Name}, Problem, Context,
@@ -195,16 +197,25 @@ LegalizeFlags::LegalizeFlags(Command &C)
       FunctionFeatures("function-features", cl::sub(C),
                        cl::desc("Add each function's \"target-features\"")) {}
 
-Expected<Target> LegalizeFlags::loadTable() const {
-  if (Error E = getOptions().verify())
-    return E;
-  return Table.load();
-}
-
-LegalizeOptions LegalizeFlags::getOptions() const {
+Expected<LegalizeFlags::Task> LegalizeFlags::load() const {
   LegalizeOptions Options;
   Options.KeepSignatures = KeepSignatures;
   Options.SplitSignatures = SplitSignatures;
   Options.FunctionFeatures = FunctionFeatures;
-  return Options;
+  if (Error E = Options.verify())
+    return E;
+  std::optional<Target> T;
+  if (Table.Name != AutoTargetName)
+    if (Error E = Table.load().moveInto(T))
+      return E;
+  Expected<IRInput &> Read = IRInput::read(Input, T ? T->getDataLayout() : "");
+  if (!Read)
+    return Read.takeError();
+  const Module &M = Read->module();
+  if (!M.getTargetTriple().empty() && (!T || T->isBuiltin()))
+    registerBackends();
+  if (Error E = T ? followProcessors(M, *T, Options)
+                  : importForModule(M, Table.Features, Options).moveInto(T))
+    return E;
+  return Task{*Read, std::move(*T), std::move(Options)};
 }

@@ -24,7 +24,8 @@ public:
 
   /// Reads \p Path, or the standard input for "-". The result is never freed,
   /// which on a large module would take as long as reading it.
-  static llvm::Expected<IRInput &> read(llvm::StringRef Path, const Target &T);
+  static llvm::Expected<IRInput &> read(llvm::StringRef Path,
+                                        llvm::StringRef DefaultLayout);
 
   llvm::Module &module() { return *M; }
 
@@ -33,7 +34,8 @@ public:
   std::vector<Finding> run(Job Work);
 
 private:
-  IRInput(std::unique_ptr<llvm::MemoryBuffer> File, const Target &T);
+  IRInput(std::unique_ptr<llvm::MemoryBuffer> File,
+          llvm::StringRef DefaultLayout);
   llvm::Expected<std::unique_ptr<llvm::Module>>
   parse(llvm::AsmParserContext *Positions = nullptr);
   std::unique_ptr<llvm::Module> parseWithLines();
@@ -43,7 +45,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> File;
   llvm::StringRef Name, Contents;
   bool IsText;
-  const Target &T;
+  std::string DefaultLayout;
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::Module> M;
 };
@@ -54,9 +56,13 @@ llvm::Error toError(llvm::ArrayRef<Finding> Findings);
 /// The options that `mvt legalize` and `mvt check` share.
 struct LegalizeFlags {
   explicit LegalizeFlags(Command &C);
-  /// The table, if the options agree with one another.
-  llvm::Expected<Target> loadTable() const;
-  LegalizeOptions getOptions() const;
+  /// A module, and how it is to be legalized.
+  struct Task {
+    IRInput &Input;
+    Target T;
+    LegalizeOptions Options;
+  };
+  llvm::Expected<Task> load() const;
 
   TargetOptions Table;
   llvm::cl::opt<std::string> Input;

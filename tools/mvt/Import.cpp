@@ -3,7 +3,6 @@
 #include "mvtkit/CodeGen/Import.h"
 #include "Command.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -22,20 +21,22 @@ static cl::list<std::string> Features("mattr", cl::sub(Sub),
 static cl::opt<std::string>
     Name("name", cl::sub(Sub), cl::value_desc("name"),
          cl::desc("The table's name (default: the architecture's)"));
+static cl::opt<bool>
+    Uncorrected("uncorrected", cl::sub(Sub),
+                cl::desc("Write only what the backend itself claims"));
 static cl::opt<std::string> Output("o", cl::sub(Sub), cl::init("-"),
                                    cl::value_desc("file"),
                                    cl::desc("Where to write"));
 
 static Expected<int> run() {
-  InitializeAllTargetInfos();
-  InitializeAllTargets();
-  InitializeAllTargetMCs();
+  registerBackends();
   std::string Attributes = join(Features, ",");
   auto Backend = LiveBackend::create(TripleName, CPU, Attributes);
   if (!Backend)
     return Backend.takeError();
   auto Imported = importTable(
-      **Backend, Name.empty() ? StringRef(TripleName).split('-').first : Name);
+      **Backend, Name.empty() ? StringRef(TripleName).split('-').first : Name,
+      !Uncorrected);
   if (!Imported)
     return Imported.takeError();
   if (Error E = writeOutput(Output, [&](raw_ostream &OS) {

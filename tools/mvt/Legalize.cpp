@@ -20,17 +20,14 @@ static cl::opt<bool>
           cl::desc("Print each choice of an expansion to standard error"));
 
 static Expected<int> run() {
-  Expected<Target> T = Flags.loadTable();
-  if (!T)
-    return T.takeError();
   if (!WriteText && Output == "-" && outs().is_displayed())
     return createStringError("bitcode is not written to a terminal; add -S "
                              "for text, or -o with a file");
-  Expected<IRInput &> Input = IRInput::read(Flags.Input, *T);
-  if (!Input)
-    return Input.takeError();
+  Expected<LegalizeFlags::Task> Job = Flags.load();
+  if (!Job)
+    return Job.takeError();
 
-  LegalizeOptions Options = Flags.getOptions();
+  LegalizeOptions &Options = Job->Options;
   if (Trace)
     Options.OnChoice = [Last = std::string()](const Choice &C) mutable {
       if (C.Function->getName() != Last)
@@ -41,17 +38,17 @@ static Expected<int> run() {
   auto Work = [&](Module &M) {
     std::vector<Finding> Findings;
     handleAllErrors(
-        legalize(M, *T, Options).moveInto(Changed),
+        legalize(M, Job->T, Options).moveInto(Changed),
         [&](LegalizeError &E) { Findings.push_back(std::move(E.Cause)); },
         [&](const ErrorInfoBase &E) {
           Findings.push_back({M.getModuleIdentifier(), "", "", E.message()});
         });
     return Findings;
   };
-  if (Error E = toError(Input->run(Work)))
+  if (Error E = toError(Job->Input.run(Work)))
     return E;
 
-  Module &M = Input->module();
+  Module &M = Job->Input.module();
   if (Changed && verifyModule(M, &errs()))
     return createStringError("the result is not valid IR, which is a bug in "
                              "MVTKit; please report it with this input");

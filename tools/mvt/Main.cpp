@@ -4,6 +4,7 @@
 #include "mvtkit/TableGen/Reader.h"
 #include "mvtkit/Target/Suggest.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TargetSelect.h"
 #include "llvm/TableGen/Record.h"
 #include <map>
 
@@ -42,6 +43,16 @@ Expected<Target> TargetOptions::load() const {
   return loadTarget(Name, Features, IncludeDirs);
 }
 
+Error mvtkit::parseTable(StringRef Path, ArrayRef<std::string> IncludeDirs,
+                         RecordKeeper &Records) {
+  ParseOptions Options{IncludeDirs.vec(), {}};
+  append_range(Options.IncludeDirs, getStandardIncludeDirs());
+  if (ParserGuard Guard(Path); !parseRecords(Path, Options, Records))
+    return alreadyReported();
+  for_each(getParsedFiles(), protectInput);
+  return Error::success();
+}
+
 Expected<Target> mvtkit::loadTarget(StringRef Name, StringRef Features,
                                     ArrayRef<std::string> IncludeDirs) {
   if (!Name.ends_with_insensitive(".td")) {
@@ -50,16 +61,19 @@ Expected<Target> mvtkit::loadTarget(StringRef Name, StringRef Features,
       protectInput(Name);
     return T;
   }
-  ParseOptions Options{IncludeDirs.vec(), {}};
-  append_range(Options.IncludeDirs, getStandardIncludeDirs());
   RecordKeeper Records;
-  if (ParserGuard Guard(Name); !parseRecords(Name, Options, Records))
-    return alreadyReported();
-  for_each(getParsedFiles(), protectInput);
+  if (Error E = parseTable(Name, IncludeDirs, Records))
+    return E;
   auto Read = readTable(Records);
   if (!Read)
     return Read.takeError();
   return Target::create(std::move(*Read), Features);
+}
+
+void mvtkit::registerBackends() {
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
 }
 
 static constexpr StringLiteral Overview =

@@ -1,7 +1,6 @@
 //===- Programs.cpp - mvt programs: operations that check themselves ------===//
 
-#include "Command.h"
-#include "mvtkit/Fuzz/CheckedProgram.h"
+#include "Machine.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -21,50 +20,26 @@ static cl::list<std::string> Types("types", cl::sub(Sub), cl::CommaSeparated,
 static cl::list<std::string>
     Operations("ops", cl::sub(Sub), cl::CommaSeparated, cl::value_desc("a,b"),
                cl::desc("With --types, only these operations"));
-static cl::opt<std::string> TripleName("mtriple", cl::sub(Sub),
-                                       cl::value_desc("triple"),
-                                       cl::desc("The program's triple"));
-static cl::opt<std::string>
-    LayoutText("data-layout", cl::sub(Sub), cl::value_desc("string"),
-               cl::desc("For a table that has none (default: the triple's)"));
-static cl::opt<unsigned>
-    VScale("vscale", cl::sub(Sub), cl::init(1), cl::value_desc("N"),
-           cl::desc("The vscale at which it will run (default: 1)"));
+static MachineOptions Where(Sub);
 static cl::opt<bool>
     CompileOnly("compile-only", cl::sub(Sub),
                 cl::desc("Write functions that load, operate and store, with "
                          "no values and no main; needs no table"));
-static cl::opt<unsigned>
-    AddressSpace("address-space", cl::sub(Sub), cl::value_desc("N"),
-                 cl::desc("Where the parameters of those functions point"));
 static cl::opt<bool> Strict("strict", cl::sub(Sub),
                             cl::desc("Give constrained operations a dynamic "
                                      "rounding mode and strict exceptions"));
-static cl::opt<bool>
-    AnyNaN("any-nan", cl::sub(Sub),
-           cl::desc("Accept any fraction in a NaN that arithmetic makes"));
 static cl::opt<bool> List("list", cl::sub(Sub),
                           cl::desc("Print the names of the cases that exist"));
 static cl::opt<std::string> Output("o", cl::sub(Sub), cl::init("-"),
                                    cl::value_desc("file"),
                                    cl::desc("Where to write"));
 
-/// A case's buffers and literals grow with its type.
-static constexpr uint64_t MaxTypeBits = 1 << 16;
-
 static Expected<std::vector<Specimen>> findSpecimens(StringRef Operation,
                                                      StringRef TypeName) {
-  Expected<VT> Type = parseTypeArgument(TypeName);
+  Expected<VT> Type = parseCaseType(TypeName);
   if (!Type)
     return Type.takeError();
-  if (!Type->isInteger() && !Type->isFloatingPoint() &&
-      !Type->getScalarType().isPointer())
-    return createStringError("'" + TypeName +
-                             "' holds no integers, floats or pointers");
-  uint64_t Lanes = Type->isVector() ? Type->getVectorMinNumElements() : 1;
-  if (Lanes * std::max<uint64_t>(Type->getScalarSizeInBits(), 8) > MaxTypeBits)
-    return createStringError("'" + TypeName + "' is too large for a program");
-  return getSpecimens(Operation, *Type, AddressSpace);
+  return getSpecimens(Operation, *Type, Where.AddressSpace);
 }
 
 /// The cases that were named, then those that the types may have.
@@ -98,25 +73,13 @@ static Expected<std::vector<Specimen>> chooseSpecimens() {
   return Chosen;
 }
 
-static Expected<std::string> chooseLayout(const Target *T, const Triple &For) {
-  std::string Layout = T ? T->getDataLayout().str() : "";
-  if (Layout.empty())
-    Layout = LayoutText.empty() ? For.computeDataLayout() : LayoutText;
-  if (Error E = DataLayout::parse(Layout).takeError())
-    return createStringError("bad data layout: " + toString(std::move(E)));
-  return Layout.empty() ? "e" : Layout;
-}
-
 static Error checkOptions() {
   if (Names.empty() && Types.empty())
     return createStringError("name some cases, or give --types");
   if (Types.empty() && !Operations.empty())
     return createStringError("--ops needs --types");
-  if (VScale < 1 || VScale > 1024)
-    return createStringError("--vscale must be from 1 to 1024");
-  if (AddressSpace && (!CompileOnly || !isUInt<24>(AddressSpace)))
-    return createStringError(
-        "--address-space needs --compile-only, and a number below 2^24");
+  if (Where.AddressSpace && !CompileOnly)
+    return createStringError("--address-space needs --compile-only");
   if (Output != "-" && sys::fs::equivalent(Output, TableFlags.Name))
     return createStringError("'" + Output + "' is the table");
   return Error::success();
@@ -129,23 +92,23 @@ static Expected<int> run() {
   if (!CompileOnly || !TableFlags.Name.empty())
     if (Error E = TableFlags.load().moveInto(T))
       return E;
-  Triple For(TripleName.empty() ? "" : Triple::normalize(TripleName));
-  Expected<std::string> Layout = chooseLayout(T ? &*T : nullptr, For);
-  if (!Layout)
-    return Layout.takeError();
+  Triple For = Where.getTriple();
+  Expected<CheckOptions> On = Where.get(T ? &*T : nullptr);
+  if (!On)
+    return On.takeError();
   Expected<std::vector<Specimen>> Chosen = chooseSpecimens();
   if (!Chosen)
     return Chosen.takeError();
 
   LLVMContext Context;
-  CheckedProgram Program(Context, *Layout, For);
+  CheckedProgram Program(Context, On->DataLayout, For);
   Module Functions("", Context);
   Functions.setTargetTriple(For);
-  Functions.setDataLayout(*Layout);
+  Functions.setDataLayout(On->DataLayout);
   auto Add = [&](const Specimen &S) -> bool {
     if (CompileOnly)
-      return createMemoryFunction(Functions, S, AddressSpace);
-    auto C = createCheckedCase(Context, *T, S, {*Layout, VScale, AnyNaN});
+      return createMemoryFunction(Functions, S, Where.AddressSpace);
+    auto C = createCheckedCase(Context, *T, S, *On);
     if (C && !List)
       Program.add(std::move(*C), S.Name);
     return C.has_value();

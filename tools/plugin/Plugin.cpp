@@ -20,7 +20,7 @@ using namespace llvm;
 using namespace mvtkit::plugin;
 
 static cl::opt<std::string>
-    TargetOption("mvt-target", cl::value_desc("name or JSON file"),
+    TargetOption("mvt-target", cl::value_desc("name, auto or JSON file"),
                  cl::desc("Legalize for this table after all other passes"));
 static cl::opt<std::string>
     FeaturesOption("mvt-features", cl::value_desc("+a,-b"),
@@ -61,26 +61,41 @@ struct LastPass : PassInfoMixin<LastPass> {
       return PreservedAnalyses::all();
     Expected<Settings> S =
         TargetOption.empty() ? recall(M) : getCommandLineSettings();
-    Expected<mvtkit::Target> T = S ? S->load() : S.takeError();
+    Expected<mvtkit::Target> T = S ? S->load(M) : S.takeError();
     if (!T)
       return RefusalPass(T.takeError()).run(M, Analyses);
     if (BeforeLink || remembersSettings(M))
-      remember(M, *T, S->Options);
+      remember(M, *T, *S);
     return mvtkit::LegalizePass(std::move(*T), S->Options).run(M, Analyses);
   }
   static bool isRequired() { return true; }
 
   bool BeforeLink;
 };
+
+/// Runs \p Pass with the tables that its parameters give for the module.
+template <class Pass> struct NamedPass : PassInfoMixin<NamedPass<Pass>> {
+  explicit NamedPass(Settings Given) : Given(std::move(Given)) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    Settings S = Given;
+    Expected<mvtkit::Target> T = S.load(M);
+    if (!T)
+      return RefusalPass(T.takeError()).run(M, Analyses);
+    return Pass(std::move(*T), S.Options).run(M, Analyses);
+  }
+  static StringRef name() { return Pass::name(); }
+  static bool isRequired() { return true; }
+
+  Settings Given;
+};
 } // namespace
 
 template <class Pass>
 static void addPass(ModulePassManager &Passes, Expected<Settings> S) {
-  Expected<mvtkit::Target> T = S ? S->load() : S.takeError();
-  if (T)
-    Passes.addPass(Pass(std::move(*T), S->Options));
+  if (S)
+    Passes.addPass(NamedPass<Pass>(std::move(*S)));
   else
-    Passes.addPass(RefusalPass(T.takeError()));
+    Passes.addPass(RefusalPass(S.takeError()));
 }
 
 template <class Pass>

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Settings.h"
+#include "mvtkit/CodeGen/AutoTarget.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -50,11 +51,17 @@ Expected<Settings> Settings::parse(StringRef Pass, StringRef Parameters) {
   return S;
 }
 
-Expected<Target> Settings::load() const {
+Expected<Target> Settings::load(const Module &M) {
   if (Error E = Options.verify())
     return E;
-  if (JSON.empty())
-    return Target::load(Table, Features);
+  if (Table == AutoTargetName)
+    return importForModule(M, Features, Options);
+  if (JSON.empty()) {
+    Expected<Target> T = Target::load(Table, Features);
+    if (Error E = T ? followProcessors(M, *T, Options) : Error::success())
+      return E;
+    return T;
+  }
   auto Read = readJSON(JSON, Table);
   if (!Read)
     return Read.takeError();
@@ -80,18 +87,22 @@ static std::string toCanonicalJSON(const Table &T) {
   return formatv("{0}", Root);
 }
 
-void plugin::remember(Module &M, const Target &T,
-                      const LegalizeOptions &Options) {
+void plugin::remember(Module &M, const Target &T, const Settings &S) {
   std::string JSON, Parameters = "target=" + T.getName().str();
-  if (!T.isBuiltin()) {
-    JSON = toCanonicalJSON(T.getTable());
-    Parameters += "@" + utohexstr(xxh3_64bits(JSON));
+  if (S.Table == AutoTargetName) {
+    for (StringRef Feature : split(S.Features, ','))
+      Parameters += Feature.empty() ? "" : ";features=" + Feature.str();
+  } else {
+    if (!T.isBuiltin()) {
+      JSON = toCanonicalJSON(T.getTable());
+      Parameters += "@" + utohexstr(xxh3_64bits(JSON));
+    }
+    for (auto [I, F] : enumerate(T.getTable().Features))
+      Parameters += formatv(";features={0}{1}",
+                            T.getFeatures() >> I & 1 ? '+' : '-', F.Name);
   }
-  for (auto [I, F] : enumerate(T.getTable().Features))
-    Parameters += formatv(";features={0}{1}",
-                          T.getFeatures() >> I & 1 ? '+' : '-', F.Name);
   for (auto [Name, Field] : Switches)
-    if (Options.*Field)
+    if (S.Options.*Field)
       Parameters += ";" + Name.str();
   M.setModuleFlag(Module::Error, TargetFlag,
                   MDString::get(M.getContext(), Parameters));

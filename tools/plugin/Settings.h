@@ -18,12 +18,14 @@ struct Settings {
   /// Reads the \p Parameters of \p Pass: `target=T;features=+a`.
   static llvm::Expected<Settings> parse(llvm::StringRef Pass,
                                         llvm::StringRef Parameters);
-  llvm::Expected<Target> load() const;
+  /// The table for \p M. Adds those of its functions to Options.
+  llvm::Expected<Target> load(const llvm::Module &M);
 };
 
-/// Records \p T and \p Options in the flags of \p M, so that a link needs
-/// neither options nor files. Modules that differ in them cannot be merged.
-void remember(llvm::Module &M, const Target &T, const LegalizeOptions &Options);
+/// Records \p S, whose table is \p T, in the flags of \p M, so that a link
+/// needs neither options nor files. Modules that differ in them cannot be
+/// merged.
+void remember(llvm::Module &M, const Target &T, const Settings &S);
 bool remembersSettings(const llvm::Module &M);
 /// What remember() has recorded.
 llvm::Expected<Settings> recall(const llvm::Module &M);

@@ -99,8 +99,8 @@ TEST(Import, LayoutsAgreeWithEveryBackend) {
   for (const Machine &M : getMachines()) {
     SCOPED_TRACE(M.Triple + " " + M.CPU + M.Features);
     auto Live = getBackend(M.Triple, M.Features, M.CPU);
-    mvtkit::Target T = cantFail(
-        mvtkit::Target::create(ExitOnError()(importTable(*Live, "imported"))));
+    mvtkit::Target T = cantFail(mvtkit::Target::create(
+        ExitOnError()(importTable(*Live, "imported", /*Corrected=*/false))));
     // SPIR-V has only GlobalISel, and so no register counts to compare with.
     if (Triple(M.Triple).isSPIRV()) {
       EXPECT_TRUE(T.isRegisterType(VT::v3f32) && !T.isRegisterType(VT::v5f32));

@@ -30,7 +30,7 @@ def Plain : Target<"plain"> {
     LibCall<[sdiv, srem], [i64]>,
     Promote<[mul], [v4i16], v4i32>,
     Legal<[rotl], [i32], cost = 2, constant = [8, 16]>,
-    Custom<[urem], [i128]>
+    Custom<[urem], [i128]>, Defer<[fdiv], [v4f64], up_to = true, calls = true>
   ];
   let Rewrites = [
     Rewrite<(abs $x), (select (icmp_slt $x, 0), (sub 0, $x), $x), [i32, i64], unless = [Wide]>,
@@ -67,6 +67,11 @@ def Plain : Target<"plain"> {
   let MaxInlineStores = 7;
   let HasFence = false;
   let HasUnalignedAtomics = true;
+  let HasByVal = false;
+  let HasStructRet = false;
+  let HasVarArgs = false;
+  let HasDynamicAlloca = false;
+  let DeclaresMemoryTypes = true;
   let DefaultPreference = Widen;
 }
 

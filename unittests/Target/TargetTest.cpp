@@ -39,7 +39,7 @@ TEST(Target, LaterRulesOverride) {
   // The derived table's rule comes after its base's.
   EXPECT_EQ(T.getAction(Op::ctlz, VT::i32), Action::Custom);
   EXPECT_EQ(T.findRule(Op::ctlz, VT::i32)->Location.str(),
-            "Everything.td:75:16");
+            "Everything.td:80:16");
 }
 
 TEST(Target, Promotion) {

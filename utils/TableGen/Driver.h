@@ -28,6 +28,9 @@ template <class T> T exitOnError(llvm::Expected<T> Value) {
 /// The file's table, with `--features` applied. Exits if it has a mistake.
 Target getTarget(const llvm::RecordKeeper &Records);
 
+/// Writes \p T as C++, under an identifier like \p Name.
+void emitTable(const Table &T, std::string Name, llvm::raw_ostream &OS);
+
 /// Returns the path of `-o` to an emitter that writes there itself, as one that
 /// fills a folder must. The driver then writes nothing.
 llvm::StringRef claimOutputPath();

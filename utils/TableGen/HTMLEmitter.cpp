@@ -72,8 +72,8 @@ static json::Value getCell(const Target &T, Lowerer &Examples, Op O, VT Type) {
   if (!U)
     return nullptr;
   bool Converts = U->From.isValid();
-  Action Act = T.getAction(*U);
-  const Rule *R = T.findRule(*U);
+  Action Act = T.getOutcome(*U);
+  const Rule *R = Act == Action::Defer ? T.findDeferral(*U) : T.findRule(*U);
   bool Ruled =
       Act != Action::Expand ||
       (T.isRegisterType(U->Type) && (!Converts || T.isRegisterType(U->From)));
@@ -91,7 +91,7 @@ static json::Value getCell(const Target &T, Lowerer &Examples, Op O, VT Type) {
             .str());
   StringRef Kind = Ruled ? getName(Act) : "Type";
   unsigned Cost = 1;
-  if (Act != Action::Legal && Act != Action::Custom) {
+  if (Act > Action::Custom && Act != Action::Defer) {
     Lowering Code = Examples.lower(*U);
     Cost = Code.Instructions + Code.HelperInstructions;
     if (!Code.Problem.empty()) {

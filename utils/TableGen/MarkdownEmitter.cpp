@@ -54,6 +54,7 @@ static void emitOperations(const Target &T, raw_ostream &OS) {
     std::map<std::string, SmallVector<VT>> TypesByAction;
     for (VT Type : T.getRegisterTypes())
       if (std::string Outcome = describeAction(T, {O, Type});
+          T.getOutcome({O, Type}) != Action::Defer &&
           Outcome !=
               getName(Info.LegalByDefault ? Action::Legal : Action::Expand) &&
           Examples.applies({O, Type}))
@@ -68,6 +69,14 @@ static void emitOperations(const Target &T, raw_ostream &OS) {
   for (const Rule &R : T.getTable().Rules) {
     if (!R.If.holds(T.getFeatures()))
       continue;
+    if (R.Act == Action::Defer) {
+      auto Quoted = [](Op O) { return ("`" + getInfo(O).Name + "`").str(); };
+      if (!R.Calls || (T.hasRuntimeLibrary() && T.hasCLibrary()))
+        emitRow(OS, {"Defer", join(map_range(R.Ops, Quoted), ", "),
+                     (R.UpTo ? "up to " : "") + describe(R.From) +
+                         (R.From.empty() ? "" : " to ") + describe(R.Types)});
+      continue;
+    }
     for (Op O : R.Ops) {
       SmallVector<std::string> Types;
       for (VT Type : R.Types) {

@@ -38,7 +38,8 @@ public:
         array("llvm::StringRef", T.Triples), T.ExcessPrecision,
         T.StackAlignment, T.IntBits, T.CompareBits, T.MaxInlineStores,
         T.HasFence, T.HasUnalignedAtomics, array("RewriteRule", T.Rewrites),
-        array("SpaceWidths", T.AddressSpaces));
+        array("SpaceWidths", T.AddressSpaces), T.HasByVal, T.HasStructRet,
+        T.HasVarArgs, T.HasDynamicAlloca, T.DeclaresMemoryTypes);
   }
 
 private:
@@ -114,7 +115,8 @@ private:
   }
   std::string spell(const Rule &R) {
     return braces(R.Act, array("Op", R.Ops), R.Types, R.PromoteTo, R.From, R.If,
-                  R.Location, R.Cost, array("int64_t", R.Constants));
+                  R.Location, R.Cost, array("int64_t", R.Constants), R.UpTo,
+                  R.Calls);
   }
   std::string spell(const RewriteRule &R) {
     return braces(R.Match, R.Result, R.Types, R.From, R.If, R.Location);
@@ -138,10 +140,7 @@ private:
 
 } // namespace
 
-static void emitTarget(const RecordKeeper &Records, raw_ostream &OS) {
-  Target T = getTarget(Records);
-  const Record *Def = exitOnError(findTargetRecord(Records));
-  std::string Name(Def->isAnonymous() ? T.getName() : Def->getName());
+void mvtkit::emitTable(const Table &T, std::string Name, raw_ostream &OS) {
   for (char &C : Name)
     C = isAlnum(C) ? C : '_';
   if (isDigit(Name[0]))
@@ -159,9 +158,8 @@ MVTKIT_VISIT_TABLE({0})
 
 namespace mvtkit::table_data::{0}_ {{
 )",
-                Name, T.getName());
-  std::string Fields =
-      TargetEmitter("table_data::" + Name + "_", OS).spell(T.getTable());
+                Name, T.Name);
+  std::string Fields = TargetEmitter("table_data::" + Name + "_", OS).spell(T);
   OS << formatv(R"(} // namespace mvtkit::table_data::{0}_
 
 namespace mvtkit::tables {{
@@ -171,6 +169,13 @@ inline constexpr mvtkit::Table {0} = {1};
 #endif
 )",
                 Name, Fields);
+}
+
+static void emitTarget(const RecordKeeper &Records, raw_ostream &OS) {
+  Target T = getTarget(Records);
+  const Record *Def = exitOnError(findTargetRecord(Records));
+  emitTable(T.getTable(),
+            std::string(Def->isAnonymous() ? T.getName() : Def->getName()), OS);
 }
 
 static TableGen::Emitter::Opt Option("gen-target", emitTarget,

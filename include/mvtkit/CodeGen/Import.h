@@ -7,6 +7,7 @@
 #include <memory>
 
 namespace llvm {
+class AttributeSet;
 class Function;
 class LLVMContext;
 class Module;
@@ -23,6 +24,11 @@ public:
   static llvm::Expected<std::unique_ptr<LiveBackend>>
   create(llvm::StringRef Triple, llvm::StringRef CPU = "",
          llvm::StringRef Features = "");
+  /// The subtarget of a function with the attributes \p Attrs, whose features
+  /// come after \p Features. Names that LLVM does not know are passed over.
+  static llvm::Expected<std::unique_ptr<LiveBackend>>
+  createFor(llvm::StringRef Triple, llvm::StringRef Features,
+            llvm::AttributeSet Attrs);
   ~LiveBackend();
 
   llvm::LLVMContext &getContext() const { return *Context; }
@@ -41,8 +47,10 @@ private:
 };
 
 /// Reads the registers and actions of \p Backend into a table called \p Name.
+/// With \p Corrected, adds what is known of the backend beyond those claims.
 llvm::Expected<std::shared_ptr<const Table>>
-importTable(const LiveBackend &Backend, llvm::StringRef Name);
+importTable(const LiveBackend &Backend, llvm::StringRef Name,
+            bool Corrected = true);
 
 /// Writes the result of importTable() as a .td file.
 void printImportedTable(const Table &T, llvm::raw_ostream &OS);

@@ -58,7 +58,7 @@ public:
 
 private:
   /// The actions, and a last column for types that no register holds.
-  static constexpr unsigned NumColumns = unsigned(Action::LibCall) + 2;
+  static constexpr unsigned NumColumns = unsigned(Action::Defer) + 2;
 
   /// Gives the same case each time.
   using Maker = llvm::function_ref<std::optional<Case>(llvm::LLVMContext &)>;

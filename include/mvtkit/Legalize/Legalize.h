@@ -92,6 +92,9 @@ struct LegalizeOptions {
   std::function<std::optional<llvm::SmallVector<llvm::Value *>>(
       const CustomParts &)>
       LowerCustomParts;
+  /// If set, gives a function's own table, or null for the module's. The table
+  /// must outlive the run.
+  std::function<const Target *(const llvm::Function &)> GetTarget;
 
   /// Refuses options that contradict each other.
   llvm::Error verify() const;

@@ -46,6 +46,11 @@ findTargetRecord(const llvm::RecordKeeper &Records);
 llvm::Expected<std::shared_ptr<const Table>>
 readTable(const llvm::RecordKeeper &Records);
 
+/// Reads a `Target` record that is only a part of a table, and so is not
+/// verified.
+llvm::Expected<std::shared_ptr<const Table>>
+readPartialTable(const llvm::Record &Def);
+
 } // namespace mvtkit
 
 #endif // MVTKIT_TABLEGEN_READER_H

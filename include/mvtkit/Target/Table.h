@@ -20,7 +20,7 @@
 
 namespace mvtkit {
 
-enum class Action : uint8_t { Legal, Custom, Promote, Expand, LibCall };
+enum class Action : uint8_t { Legal, Custom, Promote, Expand, LibCall, Defer };
 
 /// What to try first for a vector that no register holds.
 enum class VectorPreference : uint8_t {
@@ -93,6 +93,10 @@ struct Rule {
   std::optional<unsigned> Cost = {};
   /// If not empty, the rule holds only where the last operand is one of these.
   llvm::ArrayRef<int64_t> Constants = {};
+  /// For Action::Defer: each type stands for the smaller ones of its kind too.
+  bool UpTo = false;
+  /// For Action::Defer: the rule holds only where the table has its libraries.
+  bool Calls = false;
 };
 
 /// The table's own expansion of one operation. Formula.h reads its two dags.
@@ -172,6 +176,9 @@ struct Table {
   bool HasUnalignedAtomics = false;
   llvm::ArrayRef<RewriteRule> Rewrites = {};
   llvm::ArrayRef<SpaceWidths> AddressSpaces = {};
+  bool HasByVal = true, HasStructRet = true, HasVarArgs = true;
+  bool HasDynamicAlloca = true;
+  bool DeclaresMemoryTypes = false;
 
   /// Adds to \p On everything that it implies.
   FeatureSet withImplied(FeatureSet On) const;
@@ -223,6 +230,9 @@ public:
   std::string Location;
   std::string Message;
 };
+
+/// \p Type as a .td file writes it: `i24`, `Vec<3, i24>`.
+std::string spellInTableGen(VT Type);
 
 /// The tables that are compiled into the library, by name.
 llvm::ArrayRef<const Table *> getBuiltinTables();

@@ -98,6 +98,14 @@ public:
   /// The last rule that applies to \p U, or null.
   const Rule *findRule(const OpUse &U) const;
 
+  /// Whether some Defer rule names \p O. The functions above pass over those
+  /// rules, and so say what becomes of \p O as a step of something else.
+  bool mayDefer(Op O) const { return OpTraits[unsigned(O)] & HasDeferral; }
+  /// The Defer rule that covers \p U and that no later rule overrides, or null.
+  const Rule *findDeferral(const OpUse &U) const;
+  /// The action of \p U where a program has it. Only this can be Defer.
+  Action getOutcome(const OpUse &U) const;
+
   /// Whether some rule, or some file's `only`, makes \p O Legal or Custom.
   bool mayHave(Op O) const { return OpTraits[unsigned(O)] & IsGranted; }
   /// Whether the action of \p O can depend on its last operand.
@@ -229,6 +237,8 @@ private:
     return Type.getRawBits() * 0x9E3779B97F4A7C15 >> 32;
   }
   Action getActionOutsideRegisters(const Rule *R) const;
+  llvm::ArrayRef<const Rule *> getDeferrals(Op O) const;
+  bool covers(const Rule &R, llvm::ArrayRef<VT> Named, VT Type) const;
   const Formula *findFormula(const OpUse &U) const;
   unsigned findCost(const OpUse &U) const;
   std::optional<llvm::ArrayRef<unsigned>>
@@ -249,6 +259,7 @@ private:
     HasRuleBeyondRegisters = 16,
     HasRewrite = 32,
     IsGranted = 64,
+    HasDeferral = 128,
   };
 
   /// Layouts are only ever added, at the head of a chain, so readers need no

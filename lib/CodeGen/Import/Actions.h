@@ -8,6 +8,7 @@
 namespace llvm {
 class LegalizerInfo;
 class TargetLowering;
+class TargetSubtargetInfo;
 } // namespace llvm
 
 namespace mvtkit {
@@ -32,6 +33,9 @@ std::optional<ImportedAction> readAction(const llvm::TargetLowering &TLI, Op O,
                                          VT Type);
 std::optional<ImportedAction> readAction(const llvm::LegalizerInfo &LI, Op O,
                                          VT Type);
+
+/// Adds to \p T what is known of the backend beyond its own claims.
+void applyCorrections(OwnedTable &T, const llvm::TargetSubtargetInfo &STI);
 
 } // namespace mvtkit
 

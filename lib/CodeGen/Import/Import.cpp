@@ -270,7 +270,8 @@ Error Importer::run() {
 }
 
 Expected<std::shared_ptr<const Table>>
-mvtkit::importTable(const LiveBackend &Backend, StringRef Name) {
+mvtkit::importTable(const LiveBackend &Backend, StringRef Name,
+                    bool Corrected) {
   auto Result = std::make_shared<OwnedTable>();
   const TargetMachine &TM = Backend.getMachine();
   Result->Name = Result->save(Name);
@@ -281,6 +282,11 @@ mvtkit::importTable(const LiveBackend &Backend, StringRef Name) {
   Result->Description = Result->save(Description);
   Result->Location.File = Result->Description;
   if (Error E = Importer(Backend, *Result).run())
+    return E;
+  if (!Corrected)
+    return Result;
+  applyCorrections(*Result, Backend.getSubtarget());
+  if (Error E = Result->verify())
     return E;
   return Result;
 }

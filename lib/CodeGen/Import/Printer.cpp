@@ -36,7 +36,7 @@ static std::string spellList(const Range &Items, Speller Spell) {
 }
 
 static std::string spellPlainly(ArrayRef<VT> Types) {
-  return spellList(Types, [](VT Type) { return Type.getName(); });
+  return spellList(Types, spellInTableGen);
 }
 
 static std::string quote(StringRef Text) {
@@ -135,20 +135,40 @@ void Printer::print() {
   OS << "include \"mvtkit/Target.td\"\n\n";
   for (const auto &[Name, Types] : Families)
     wrap("defvar " + Name.str() + " = " + spellPlainly(Types) + ";", 0, 4);
-  OS << (Families.empty() ? "" : "\n") << "def " << getRecordName(T.Name)
-     << " : Target<" << quote(T.Name) << "> {\n"
+  OS << (Families.empty() ? "" : "\n");
+  for (const Feature &F : T.Features)
+    OS << "def Deferring : Feature<" << quote(F.Name) << ", "
+       << quote(F.Description) << ">;\n\n";
+  OS << "def " << getRecordName(T.Name) << " : Target<" << quote(T.Name)
+     << "> {\n"
      << "  let Description = " << quote(T.Description) << ";\n"
      << "  let DataLayout = " << quote(T.DataLayout) << ";\n";
   for (auto [Field, Value] :
        {std::pair("HasRuntimeLibrary", T.HasRuntimeLibrary),
         std::pair("HasCLibrary", T.HasCLibrary),
-        std::pair("HasUnalignedAccess", T.HasUnalignedAccess)})
+        std::pair("HasUnalignedAccess", T.HasUnalignedAccess),
+        std::pair("HasAtomicLoadStore", T.HasAtomicLoadStore),
+        std::pair("HasFence", T.HasFence), std::pair("HasByVal", T.HasByVal),
+        std::pair("HasStructRet", T.HasStructRet),
+        std::pair("HasVarArgs", T.HasVarArgs),
+        std::pair("HasDynamicAlloca", T.HasDynamicAlloca)})
     if (!Value)
       OS << "  let " << Field << " = false;\n";
+  if (T.DefaultFeatures)
+    OS << "  let DefaultFeatures = [Deferring];\n";
+  if (T.SplitSignatures)
+    OS << "  let SplitSignatures = true;\n  let Triples = "
+       << spellList(T.Triples, quote) << ";\n";
+  if (T.DeclaresMemoryTypes)
+    OS << "  let DeclaresMemoryTypes = true;\n";
   if (T.HasUnalignedAtomics)
     OS << "  let HasUnalignedAtomics = true;\n";
-  for (auto [Field, Value] : {std::pair("StackAlignment", T.StackAlignment),
-                              std::pair("MaxInlineStores", T.MaxInlineStores)})
+  for (auto [Field, Value] :
+       {std::pair("StackAlignment", T.StackAlignment),
+        std::pair("MaxInlineStores", T.MaxInlineStores),
+        std::pair("MaxArgumentRegisters", T.MaxArgumentRegisters),
+        std::pair("MaxReturnRegisters", T.MaxReturnRegisters),
+        std::pair("MaxInlineLanes", T.MaxInlineLanes)})
     if (Value)
       OS << "  let " << Field << " = " << Value << ";\n";
   if (T.ExcessPrecision)
@@ -173,7 +193,10 @@ void Printer::print() {
         spell(R.Types) +
         (R.PromoteTo.isValid() ? ", " + R.PromoteTo.getName() : "") +
         (R.From.empty() ? "" : ", from = " + spell(R.From)) +
-        (R.Cost ? ", cost = " + std::to_string(*R.Cost) : "") + ">");
+        (R.Cost ? ", cost = " + std::to_string(*R.Cost) : "") +
+        (R.If.When ? ", when = [Deferring]" : "") +
+        (R.UpTo ? ", up_to = true" : "") + (R.Calls ? ", calls = true" : "") +
+        ">");
   printList("Registers", Files);
   printList("Preferences", Preferences);
   printList("Rules", Rules);

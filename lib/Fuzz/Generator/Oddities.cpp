@@ -143,6 +143,36 @@ void TableBuilder::addWholeOperations() {
   }
 }
 
+void TableBuilder::addDeferrals() {
+  do {
+    SmallVector<Op> Ops;
+    unsigned Odds = Rng.pick({2, 3, 8});
+    bool Most = Rng.oneIn(2);
+    for (Op O : allOps())
+      if (const OpInfo &Info = getInfo(O);
+          !Info.isPattern() && !Info.isVariant() &&
+          Info.Kind != OpKind::Atomic && Rng.oneIn(Odds) != Most)
+        Ops.push_back(O);
+    SmallVector<VT> Named;
+    const VT Candidates[] = {
+        VT::getIntegerVT(Rng.pick({2 * WordBits, 4 * WordBits, 32u})),
+        Rng.pick(Types.getArrayRef()),
+        VT::f64,
+        VT::f16,
+        VT::v16i64,
+        VT::v16i1,
+        VT::v8f32,
+        VT::nxv16i32,
+        VT::getPointerVT(0)};
+    for (VT Type : Candidates)
+      if (Named.empty() || Rng.oneIn(2))
+        Named.push_back(Type);
+    Rule *R = addRule(Action::Defer, Ops, Named[0]);
+    R->Types = T->saveAll(Named);
+    R->UpTo = !Rng.oneIn(3);
+  } while (Rng.oneIn(3));
+}
+
 void TableBuilder::addAddressSpaces() {
   auto Widths = [&](bool MayBeOdd) -> std::optional<ArrayRef<unsigned>> {
     if (Rng.oneIn(4))

@@ -199,6 +199,8 @@ std::shared_ptr<OwnedTable> TableBuilder::build() {
     addWholeOperations();
   if (Rng.oneIn(3))
     addRewrites();
+  if (Rng.oneIn(4))
+    addDeferrals();
   if (Rng.oneIn(3) && WordBits >= 8)
     addAddressSpaces();
 

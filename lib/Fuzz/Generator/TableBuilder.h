@@ -35,6 +35,7 @@ private:
   void addWholeOperations();
   void addAddressSpaces();
   void addRewrites();
+  void addDeferrals();
   /// @}
 
   Random &Rng;

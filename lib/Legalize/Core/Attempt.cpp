@@ -16,6 +16,9 @@ using namespace mvtkit::lowering;
 /// Beyond this many instructions, a loop's overhead no longer matters.
 constexpr size_t MaxAttemptedInstructions = 2048;
 
+/// Beyond this, the rest of one instruction's code is chosen for size.
+constexpr size_t MaxStepInstructions = 4096;
+
 bool Builder::attempt(uint64_t MaxLanes, function_ref<void()> Build) {
   assert(!isAttempting() && "attempts do not nest");
   size_t First = Created.size();
@@ -26,6 +29,11 @@ bool Builder::attempt(uint64_t MaxLanes, function_ref<void()> Build) {
   if (!Keep)
     rollBack(First);
   return Keep;
+}
+
+void Builder::measureStep() {
+  if (!isPricing())
+    IsCrowded = Created.size() > StepStart + MaxStepInstructions;
 }
 
 bool Builder::overspends(unsigned Lanes) {

@@ -230,6 +230,17 @@ public:
   bool overspends(unsigned Lanes = 0);
   /// @}
 
+  /// \name Speed or size
+  /// @{
+  /// Whether the function wants to be small, or the code for one of its
+  /// instructions has grown so long that the rest of that should be.
+  bool wantsSize() const { return IsCrowded || function().hasOptSize(); }
+  /// Starts the code for one instruction of the program.
+  void beginStep() { StepStart = Created.size(), IsCrowded = false; }
+  /// Brings wantsSize() up to date. It stays as it is during a trial.
+  void measureStep();
+  /// @}
+
   /// \name Stack slots
   /// @{
   /// A slot of \p Bytes. It is free again once no kept handle refers to it.
@@ -308,6 +319,9 @@ private:
   };
   /// During an attempt, the most that Created may hold, and the lanes left.
   std::optional<Limits> Allowance;
+
+  size_t StepStart = 0;
+  bool IsCrowded = false;
 
   using SlotPool = llvm::DenseMap<int, llvm::SmallVector<llvm::AllocaInst *>>;
   struct SlotState {

@@ -436,6 +436,8 @@ void Builder::endFunction() {
   Created.clear();
   Nodes.Reset();
   Slots = SlotState();
+  StepStart = 0;
+  IsCrowded = false;
 }
 
 Val Builder::fail(const Shape &Result, const Twine &Why) {

@@ -49,8 +49,7 @@ void Walk::moveAfter(Instruction &I) {
 
 Val Walk::keep(Instruction &I) {
   for (Use &U : I.operands()) {
-    auto *C = dyn_cast<Constant>(U);
-    if (C ? B.Rules.allows(*C) : B.Rules.allows(U->getType()))
+    if (isWhole(U))
       continue;
     if (I.isEHPad()) {
       // Its glue goes where the operand is known, and before any exception.
@@ -71,7 +70,7 @@ Val Walk::keep(Instruction &I) {
     TailCall = B.Rules.allows(I.getType()) && !J.Former ? nullptr : Call;
     return {};
   }
-  if (B.Rules.allows(I.getType()))
+  if (B.Rules.allows(I.getType()) || (B.Rules.defers(I) && !isWantedInParts(I)))
     return {};
   if (isa<CallBrInst>(I)) {
     // It is taken apart at each use; one by a phi needs room on the edge.

@@ -26,7 +26,7 @@ static bool isCustom(const Instruction &I, Builder &B) {
   OpUse Use = getUse(I, O);
   bool InRegisters = B.T.isRegisterType(Use.Type) &&
                      (!Use.From.isValid() || B.T.isRegisterType(Use.From));
-  return B.T.getAction(Use) == Action::Custom &&
+  return B.T.getOutcome(Use) == Action::Custom &&
          (InRegisters || (B.Rules.keepsWhole(I) && !isInPattern(I, B.T)));
 }
 
@@ -114,7 +114,7 @@ static void noteBuilt(Instruction &Old, Value *New,
 
 bool ModuleLegalizer::offerCustom(Function &Fn, OfferedSet &Offered,
                                   bool IsLast) {
-  Builder &B = builder(getFeatures(Fn, Options));
+  Builder &B = builderFor(Fn);
   SmallVector<Instruction *> Custom;
   for (Instruction &I : instructions(Fn))
     if (isCustom(I, B) && !std::exchange(Offered[&I], true))

@@ -61,6 +61,8 @@ Val Walk::lowerAlloca(AllocaInst &Alloca) {
   uint64_t Bytes = Size.getKnownMinValue();
   if (Size.isScalable() && B.VScale)
     Alloca.setAllocatedType(ArrayType::get(Byte, Bytes *= B.assumeVScale()));
+  if (!B.Rules.canDeclare(Alloca.getAllocatedType()))
+    Alloca.setAllocatedType(getBytesOf(Alloca.getAllocatedType(), B.DL));
   if (isa<ConstantInt>(Alloca.getArraySize()))
     return {};
   Val Count = get(Alloca.getArraySize());
@@ -113,6 +115,8 @@ bool Walk::isBuiltLater(InsertElementInst &Insert) {
   if (!Insert.hasOneUse() || !findSealedLane(&Insert, B))
     return false;
   auto *Next = cast<Instruction>(Insert.user_back());
+  if (B.Rules.defers(*Next))
+    return false;
   if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(Next))
     return Shuffle->getOperand(0) == &Insert && findSplatted(*Shuffle) &&
            B.Rules.judge(*Shuffle) != Fault::None;
@@ -419,8 +423,8 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
 Val Walk::lower(Instruction &I) {
   Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
   // A constant expression is in no block, and so cannot stay.
-  if ((B.T.goesBeyondRegisters(O) || O == Op::alloca) && I.getParent() &&
-      B.Rules.keepsWhole(I))
+  if ((B.T.goesBeyondRegisters(O) || B.T.mayDefer(O) || O == Op::alloca) &&
+      I.getParent() && B.Rules.keepsWhole(I))
     return keep(I);
   switch (O) {
   case Op::getelementptr:

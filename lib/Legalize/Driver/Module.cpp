@@ -21,6 +21,11 @@ ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
   chooseVScale();
 }
 
+Builder &ModuleLegalizer::builderFor(const Function &Fn) {
+  const Target *Own = Options.GetTarget ? Options.GetTarget(Fn) : nullptr;
+  return Own ? builder(*Own) : builder(getFeatures(Fn, Options));
+}
+
 /// The size of \p Ty, or anything over the limit, without overflow.
 static uint64_t boundedBits(Type *Ty, const Builder &B,
                             DenseMap<Type *, uint64_t> &Known) {
@@ -168,12 +173,12 @@ static bool hideInductionSteps(Function &Fn, const Legality &Rules) {
 }
 
 Expected<bool> ModuleLegalizer::run() {
+  bool Changed = lowerCallForms();
   for (Function &Fn : make_early_inc_range(M))
     if (!Fn.isIntrinsic()) {
       CurrentFunction = &Fn;
-      enqueue({&Fn, &builder(getFeatures(Fn, Options)), nullptr, nullptr});
+      enqueue({&Fn, &builderFor(Fn), nullptr, nullptr});
     }
-  bool Changed = false;
   // Helpers join the queue as it is worked off.
   for (size_t I = 0; I != Jobs.size() && !Error; ++I) {
     const Job &J = Jobs[I];
@@ -198,8 +203,9 @@ Expected<bool> ModuleLegalizer::run() {
     padVariables(M, Widest);
   for (const Job &J : Jobs)
     Changed |= hideInductionSteps(*J.Fn, J.B->Rules);
-  if (!Changed)
-    return false;
+  Expected<bool> Redeclared = redeclareVariables(M, signatureBuilder().Rules);
+  if (!Redeclared || !Changed)
+    return Redeclared;
   recordVScale();
   describeSignatures(Rewritten, On);
   removeUnused();

@@ -40,6 +40,9 @@ public:
 
 private:
   llvm::Function *enqueue(Job J) override;
+  Builder &builderFor(const llvm::Function &Fn);
+  /// Returns whether the module changed.
+  bool lowerCallForms();
   void chooseVScale();
   void recordVScale();
   bool offerCustom(llvm::Function &Fn, OfferedSet &Offered, bool IsLast);
@@ -61,6 +64,13 @@ private:
 
 /// Legalizes or builds the body of one function. Returns whether it changed.
 bool runJob(ModuleLegalizer &Owner, const Job &J);
+
+/// The array of as many bytes as \p Type takes in memory.
+llvm::Type *getBytesOf(llvm::Type *Type, const llvm::DataLayout &DL);
+
+/// Gives each global a type that the backend can declare. Returns whether any
+/// needed one.
+llvm::Expected<bool> redeclareVariables(llvm::Module &M, const Legality &Rules);
 
 /// Where the module has debug information, gives a finished helper its own.
 void describeHelper(llvm::Function &Helper);

@@ -150,6 +150,20 @@ Val Walk::getPartial(Value *V, const Shape &S) {
   return withWhole(withAnalysis(*V, unglue(S, V)), V);
 }
 
+bool Walk::isWhole(Value *V) {
+  if (auto *C = dyn_cast<Constant>(V))
+    return B.Rules.allows(*C);
+  return B.Rules.allows(V->getType()) ||
+         (!Values.lookup(V) && !Fused.defers(V));
+}
+
+bool Walk::isWantedInParts(Instruction &I) const {
+  return any_of(I.users(), [&](const User *U) {
+    return isa<ReturnInst>(U) ? J.Former != nullptr
+                              : !B.Rules.defers(*cast<Instruction>(U));
+  });
+}
+
 Val Walk::getAnew(Value *V) {
   Expressions.clear();
   return get(V);
@@ -189,6 +203,24 @@ static Val weaken(Val V, Facts Other) {
   return Copy;
 }
 
+/// A legal instruction may not be so with a constant as its last operand. Those
+/// users of \p Old get the constant \p V behind a freeze.
+static void hideFromRules(Value &Old, Val V) {
+  Builder &B = V.builder();
+  for (Use &U : make_early_inc_range(Old.uses())) {
+    auto &User = *cast<Instruction>(U.getUser());
+    if (!User.getParent() || !B.T.dependsOnConstant(getOp(User)) ||
+        B.Rules.judge(User) != Fault::None)
+      continue;
+    U = V.value();
+    if (B.Rules.judge(User) != Fault::None) {
+      auto *Hidden = new FreezeInst(V.value(), "", User.getIterator());
+      Hidden->setDebugLoc(User.getDebugLoc());
+      U = Hidden;
+    }
+  }
+}
+
 void Walk::definePartial(Value &Old, Val V) {
   Value *Whole = glue(V, Old.getType());
   if (Whole == &Old)
@@ -224,6 +256,8 @@ void Walk::define(Value &Old, Val V) {
     }
   }
   if (IsLegal) {
+    if (V->Splat && isa<Instruction>(Old))
+      hideFromRules(Old, V);
     Old.replaceAllUsesWith(V.value());
     if (!isa<Constant>(V.value())) {
       Val &Known = Values[V.value()];
@@ -289,6 +323,7 @@ void Walk::visit(Instruction &I) {
   if (!I.isEHPad())
     B.moveTo(I.getIterator());
   B.FMF = getFlagsToKeep(I);
+  B.beginStep();
   Expressions.clear();
   Stays = false;
 
@@ -355,11 +390,12 @@ const Shape *Walk::findAccumulator(PHINode &Phi) {
 
 void Walk::fillWhole(PHINode &Old, PHINode &New) {
   Owner.Current = &Old;
+  bool IsPartial = B.Rules.isPartialInteger(typeOf(&New));
   // Edges from one block must bring one value.
   SmallDenseMap<Instruction *, Value *> Brought;
   for (unsigned I = 0; I != Old.getNumIncomingValues(); ++I) {
     Value *In = Old.getIncomingValue(I);
-    if (&New == &Old && !isa<Constant>(In))
+    if (&New == &Old && (IsPartial ? !isa<Constant>(In) : isWhole(In)))
       continue;
     Value *&Whole = Brought[Old.getIncomingBlock(I)->getTerminator()];
     if (!Whole) {
@@ -368,8 +404,9 @@ void Walk::fillWhole(PHINode &Old, PHINode &New) {
           isa<Constant>(In) ? &F.getEntryBlock() : Old.getIncomingBlock(I);
       B.moveTo(At->getTerminator()->getIterator());
       B.Location = At->getTerminator()->getDebugLoc();
-      Whole =
-          glue(inPartial(getAnew(In), B.shape(New.getType())), New.getType());
+      Val V = getAnew(In);
+      Whole = glue(IsPartial ? inPartial(V, B.shape(New.getType())) : V,
+                   New.getType());
       B.rejoin();
     }
     if (&New == &Old)
@@ -381,7 +418,7 @@ void Walk::fillWhole(PHINode &Old, PHINode &New) {
 
 void Walk::visitPhis(ArrayRef<Instruction *> Block) {
   SmallVector<Val, 8> Parts;
-  SmallVector<PHINode *, 8> Split;
+  SmallVector<PHINode *, 8> Split, Deferred;
   SmallVector<std::pair<PHINode *, Val>, 2> Kept;
   for (Instruction *I : Block) {
     auto *Phi = cast<PHINode>(I);
@@ -390,7 +427,9 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
       return;
     if (Pool.holds(*Phi))
       continue;
-    if (B.Rules.isPartialInteger(typeOf(Phi))) {
+    if (B.Rules.isPartialInteger(typeOf(Phi)) || B.Rules.defers(*Phi)) {
+      if (!B.Rules.allows(Phi->getType()) && isWantedInParts(*Phi))
+        Deferred.push_back(Phi);
       WholePhis.push_back({Phi, Phi});
       continue;
     }
@@ -443,6 +482,15 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
     define(*Phi, V);
     Live.begin(*Phi, V);
     Replaced.push_back(Phi);
+  }
+  Stays = true;
+  for (PHINode *Phi : Deferred) {
+    B.moveTo(Phi->getParent()->getFirstInsertionPt());
+    B.Location = Phi->getDebugLoc();
+    Val V = unglue(B.shape(Phi->getType()), Phi);
+    B.rejoin();
+    define(*Phi, V);
+    Live.begin(*Phi, V);
   }
 }
 

@@ -93,6 +93,10 @@ private:
   void lowerReturn(llvm::ReturnInst &Return);
   /// Leaves \p I in place, with glue for its operands and result.
   Val keep(llvm::Instruction &I);
+  /// Whether \p V is still there as the program has it, and may stay so.
+  bool isWhole(llvm::Value *V);
+  /// Whether some user of the deferred \p I will ask for its parts.
+  bool isWantedInParts(llvm::Instruction &I) const;
   /// Moves the builder to where the result of \p I first exists.
   void moveAfter(llvm::Instruction &I);
   /// Returns a new block that leads to \p To, for the caller to send all edges
@@ -133,7 +137,8 @@ private:
     Extension Kind;
   };
   llvm::SmallVector<PendingPhi, 0> Phis;
-  /// Phis in partial registers, each with the one that it stands for or is.
+  /// Phis that are deferred or in partial registers, each with the one that it
+  /// stands for or is.
   llvm::SmallVector<std::pair<llvm::PHINode *, llvm::PHINode *>, 0> WholePhis;
   llvm::DenseMap<llvm::Instruction *, llvm::Value *> Funclets;
   Lifetimes Live;

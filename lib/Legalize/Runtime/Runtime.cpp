@@ -23,7 +23,11 @@ Builder &Runtime::builder(StringRef Features) {
     if (It->second.getFeatures() != T.getFeatures())
       Chosen = &It->second;
   }
-  return Builders.try_emplace(Chosen, *this, *Chosen, VScale).first->second;
+  return builder(*Chosen);
+}
+
+Builder &Runtime::builder(const Target &Own) {
+  return Builders.try_emplace(&Own, *this, Own, VScale).first->second;
 }
 
 const Signature &Runtime::signature(FunctionType *Type, bool Keep) {

@@ -58,6 +58,7 @@ protected:
   /// function that takes its place.
   virtual llvm::Function *enqueue(Job J) = 0;
   Builder &builder(llvm::StringRef Features);
+  Builder &builder(const Target &Own);
 
   using HelperKey =
       std::tuple<Builder *, llvm::AttributeSet, llvm::CachedHashString>;

@@ -49,11 +49,11 @@ static unsigned getForm(const Request &R) {
   return S.numLimbs() * S.limb().Bits == S.Bits ? Limbs : Spare;
 }
 
-/// The one number by which costs compare in \p F. Even where speed counts, long
+/// The one number by which costs compare. Even where speed counts, long
 /// code misses the cache, and in the end runs out of registers.
-static double weigh(Cost C, const Function &F) {
-  if (F.hasOptSize())
-    return C.Size + C.Time / (F.hasMinSize() ? 1024 : 32);
+static double weigh(Cost C, const Builder &B) {
+  if (B.wantsSize())
+    return C.Size + C.Time / (B.function().hasMinSize() ? 1024 : 32);
   return C.Time + C.Size / 4 + C.Size * C.Size / Trial::MaxLength;
 }
 
@@ -68,8 +68,7 @@ namespace {
 /// The bytes of some numbers and addresses.
 struct Key : SmallVector<uint64_t, 24> {
   explicit Key(const Shape &Result) {
-    const Function &F = Result.B.function();
-    *this << &Result << F.hasOptSize() + F.hasMinSize();
+    *this << &Result << Result.B.wantsSize() + Result.B.function().hasMinSize();
   }
   template <class T> Key &operator<<(T Item) {
     return push_back(uint64_t(Item)), *this;
@@ -116,7 +115,7 @@ void Selector::rank(Candidates &Open, const Request &R) {
     if (E->Rank != Expansion::Last) {
       Trial T = tryOut(*E, R, Limit);
       if (T.Outcome == Trial::Priced) {
-        Score = {0, weigh(T.Price, R.builder().function())};
+        Score = {0, weigh(T.Price, R.builder())};
         // Freezes, glue and dead code are free, but there is only so much.
         Limit = std::min(Limit, size_t(4 * Score.second) + 32);
       } else {
@@ -169,8 +168,7 @@ Val Selector::perform(const Expansion &E, const Request &R, unsigned ItsForm) {
                          Offer);
   }
   auto Score = [&](const Choice::Offer &O) {
-    return std::pair(O.Price ? weigh(*O.Price, R.builder().function())
-                             : HUGE_VAL,
+    return std::pair(O.Price ? weigh(*O.Price, R.builder()) : HUGE_VAL,
                      StringRef(O.Name));
   };
   sort(drop_begin(Made.Offers),
@@ -209,6 +207,7 @@ static Val emitAnyhow(const Request &R) {
 
 Val Selector::expand(const Request &R) {
   Builder &B = R.builder();
+  B.measureStep();
   // An expansion that comes back to an instruction ends there.
   auto IsSame = [&](const Request *Outer) {
     return Outer->O == R.O && Outer->type() == R.type();

@@ -20,6 +20,8 @@ struct Target::RuleIndex {
   DenseMap<VT, SmallVector<const Rule *, 1>> ByConstant;
   /// The rules with `from` that name a type on either side, the last one first.
   DenseMap<VT, SmallVector<const Rule *, 1>> AsResult, AsSource;
+  /// The Defer rules, which are in none of those, the last one first.
+  SmallVector<const Rule *, 2> Deferrals;
 };
 
 struct Target::PreferenceIndex : DenseMap<VT, const Preference *> {};
@@ -50,6 +52,11 @@ const Target::RuleIndex &Target::getRuleIndex(Op O) const {
     for (unsigned I = RuleStarts[unsigned(O)]; I != RuleStarts[unsigned(O) + 1];
          ++I) {
       const Rule &R = Source->Rules[RulesByOp[I]];
+      if (R.Act == Action::Defer) {
+        if (!R.Calls || (hasRuntimeLibrary() && hasCLibrary()))
+          Index.Deferrals.push_back(&R);
+        continue;
+      }
       for (VT Type : R.Types)
         if (!R.From.empty())
           Index.AsResult[Type].push_back(&R);
@@ -101,6 +108,10 @@ const Rule *Target::findRule(const OpUse &U) const {
                  [&](int64_t Number) { return isValue(Number, *U.Constant); }))
         return R;
   return Index.Last.lookup(U.Type);
+}
+
+ArrayRef<const Rule *> Target::getDeferrals(Op O) const {
+  return getRuleIndex(O).Deferrals;
 }
 
 const Formula *Target::findFormula(const OpUse &U) const {

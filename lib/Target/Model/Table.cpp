@@ -9,8 +9,8 @@
 using namespace llvm;
 using namespace mvtkit;
 
-static constexpr StringLiteral ActionNames[] = {"Legal", "Custom", "Promote",
-                                                "Expand", "LibCall"};
+static constexpr StringLiteral ActionNames[] = {"Legal",  "Custom",  "Promote",
+                                                "Expand", "LibCall", "Defer"};
 static constexpr StringLiteral PreferenceNames[] = {
     "Cheapest", "Widen", "PromoteLanes", "Split", "Scalarize"};
 
@@ -97,6 +97,23 @@ SmallVector<StringRef> Table::getFeatureNames(FeatureSet Set) const {
     if (Set >> I & 1)
       Names.push_back(F.Name);
   return Names;
+}
+
+std::string mvtkit::spellInTableGen(VT Type) {
+  VT Lane = Type.getScalarType();
+  if (!Type.isVector())
+    return Type.isPointer() ? "Ptr<" + utostr(Type.getAddressSpace()) + ">"
+           : Type.getScalarSizeInBits() > 128
+               ? "Int<" + utostr(Type.getScalarSizeInBits()) + ">"
+               : Type.getName();
+  unsigned Lanes = Type.getVectorMinNumElements();
+  if (Lanes <= 64 &&
+      is_contained(ArrayRef<VT>{VT::i1, VT::i8, VT::i16, VT::i32, VT::i64,
+                                VT::f16, VT::bf16, VT::f32, VT::f64},
+                   Lane))
+    return Type.getName();
+  return (Type.isScalableVector() ? "ScalableVec<" : "Vec<") + utostr(Lanes) +
+         ", " + spellInTableGen(Lane) + ">";
 }
 
 bool Table::isBeyondRegisters(const Rule &R) const {

@@ -145,7 +145,7 @@ void Target::resolveRules() {
     if (!R.If.holds(Features))
       continue;
     Rows.clear();
-    if (R.From.empty() && R.Constants.empty())
+    if (R.From.empty() && R.Constants.empty() && R.Act != Action::Defer)
       for (VT Type : R.Types)
         if (int Index = getRegisterIndex(Type); Index >= 0)
           Rows.push_back(&Actions[Index * NumOps]);
@@ -156,6 +156,8 @@ void Target::resolveRules() {
                      (R.Constants.empty() ? 0 : HasConstantRule);
     if (Rows.empty() && Source->isBeyondRegisters(R))
       Traits |= HasRuleBeyondRegisters;
+    if (R.Act == Action::Defer)
+      Traits = HasDeferral;
     forEachOp(R.Ops, [&, Act = R.Act](unsigned O) {
       ++RuleStarts[O];
       OpTraits[O] |= Traits;

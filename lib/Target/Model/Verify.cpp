@@ -283,9 +283,15 @@ private:
   }
 
   /// Masks are legal in no register file, and may be cast to any integer.
-  static bool mayGoBeyondRegisters(const Rule &R) {
+  bool mayGoBeyondRegisters(const Rule &R) const {
+    // Expand takes back an earlier Defer, or the select of a pointer.
+    if (R.Act == Action::Expand)
+      return (R.Ops == ArrayRef(Op::select) && R.Types[0].isPointer()) ||
+             any_of(ArrayRef(T.Rules.begin(), &R), [](const Rule &Earlier) {
+               return Earlier.Act == Action::Defer;
+             });
     if (R.Act != Action::Legal)
-      return R.Act == Action::LibCall || R.Act == Action::Custom;
+      return R.Act != Action::Promote;
     return all_of(R.Types, isMask) ||
            (!R.From.empty() && all_of(R.From, isMask));
   }
@@ -342,6 +348,17 @@ private:
                 Info.Name, getName(R.Act));
   }
 
+  void checkDeferral(const Rule &R, Op O) {
+    const OpInfo &Info = getInfo(O);
+    if (Info.Kind == OpKind::Atomic)
+      checkWhole(R, O);
+    else if (Info.isPattern())
+      Found.add(R.Location,
+                "no program has '{0}'; defer the instructions that it is "
+                "written in",
+                Info.Name);
+  }
+
   void checkWidening(const Rule &R, Op O) {
     if (none_of(R.From, [&](VT From) {
           return any_of(R.Types, [&](VT To) {
@@ -374,7 +391,9 @@ private:
             listNames(Types), listNames(HeldInOrder));
     for (Op O : R.Ops) {
       const OpInfo &Info = getInfo(O);
-      if (Info.Structural && R.Act != Action::Legal && R.Act != Action::Custom)
+      if (R.Act == Action::Defer)
+        checkDeferral(R, O);
+      else if (Info.Structural && R.Act > Action::Custom)
         Found.add(R.Location,
                   "nothing can stand in for '{0}', so it can only be Legal or "
                   "Custom; remove it from this rule",
@@ -391,7 +410,11 @@ private:
                   "it a rule of its own",
                   Info.Name);
     }
-    if (R.Cost && (R.Act == Action::Promote || R.Act == Action::Expand))
+    if ((R.UpTo || R.Calls) && R.Act != Action::Defer)
+      Found.add(
+          R.Location,
+          "only Defer takes 'up_to' and 'calls'; remove them from this rule");
+    if (R.Cost && R.Act > Action::Custom && R.Act != Action::LibCall)
       Found.add(R.Location, "only an instruction or a routine has a cost; "
                             "remove it from this rule");
     if (R.Act == Action::Promote)

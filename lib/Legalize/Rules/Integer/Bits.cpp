@@ -196,6 +196,17 @@ static Val swapByRotating(const Request &R) {
   return Odd | (Turned(24) & ~stripes(32, 8, 16));
 }
 
+static Val copyReversed(const Request &R) {
+  Builder &B = R.builder();
+  Access From = temporary(R.Result), To = temporary(R.Result);
+  store(R[0], From);
+  Index Bytes = R.Result.Bits / 8;
+  B.forEach(Bytes, /*Unroll=*/false, {}, [&](Index I) {
+    store(load(B.integer(8), From.at(I)), To.at(Bytes - 1 - I));
+  });
+  return load(R.Result, To);
+}
+
 static void addCounts(Catalogue &C) {
   auto Add = [&](StringRef Name, Op O) -> Expansion & {
     return C.add(Name, O).on(Register);
@@ -257,6 +268,15 @@ void lowering::addBitOperations(Catalogue &C) {
                            {Align(1), Load->getPointerAddressSpace()});
       })
       .is(loadReversed);
+  C.add("copy the bytes in reverse", Op::bswap)
+      .on(Limbs | Spare)
+      .scalar()
+      .first()
+      .when([](auto &R) {
+        return R.Result.K == Shape::Memory && R.Result.Bits % 8 == 0 &&
+               R.Result.limb().Bits % 8;
+      })
+      .is(copyReversed);
   C.add("rotate twice", Op::bswap)
       .on(Register)
       .when([](auto &R) {

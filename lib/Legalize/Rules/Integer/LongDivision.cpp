@@ -64,7 +64,7 @@ Val lowering::divideByNewton(Val A, Val D, bool Remainder) {
 /// For dividing by \p D more than once.
 static Divider prepare(Val D) {
   Builder &B = D.builder();
-  return Divider(D, !B.can(Op::udiv, D.shape()) && !B.function().hasOptSize());
+  return Divider(D, !B.can(Op::udiv, D.shape()) && !B.wantsSize());
 }
 
 /// Whether a limb is divided by another sooner than by a step for each bit.

@@ -24,9 +24,7 @@ Val lowering::multiplyLimbs(Val X, Val Y, bool Unroll, Val *Lost) {
   Builder &Build = S.B;
   int64_t N = S.numLimbs(), Columns = activeLimbs(X), Rows = activeLimbs(Y);
   int64_t Height =
-      Unroll || (hasFullProduct(S) && !Build.function().hasOptSize())
-          ? RowsAtOnce
-          : 1;
+      Unroll || (hasFullProduct(S) && !Build.wantsSize()) ? RowsAtOnce : 1;
   LimbArray A(pin(X), !Unroll), B(pin(Y), !Unroll);
   LimbArray Sum(S.limb(), N + Height, !Unroll);
   Val Zero = Build.constant(S.limb(), 0);

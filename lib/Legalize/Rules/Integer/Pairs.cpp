@@ -159,8 +159,6 @@ void lowering::addPairs(Catalogue &C) {
       })
       .is(compareDecidingLimbs);
   Add("count in either limb", {Op::ctlz, Op::cttz})
-      .when([](auto &R) {
-        return isPair(R) && !R.builder().function().hasOptSize();
-      })
+      .when([](auto &R) { return isPair(R) && !R.builder().wantsSize(); })
       .is(countInEither);
 }

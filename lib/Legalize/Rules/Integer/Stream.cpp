@@ -139,7 +139,7 @@ struct Stream::Node {
 using Node = Stream::Node;
 
 static int64_t limbsPerTrip(Builder &B, unsigned Weight) {
-  if (B.function().hasOptSize())
+  if (B.wantsSize())
     return 1;
   return std::clamp(bit_floor(MaxTripWeight / (Weight + 1)), 1u, MaxTripLimbs);
 }

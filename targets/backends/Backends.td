@@ -1,0 +1,196 @@
+// What `mvt import` knows of LLVM's backends, beyond what they say themselves.
+include "Common.td"
+
+defvar Defer32 = Deferrals<i32, i64, i128>.Rules;
+defvar Defer64 = Deferrals<i64, i128, i128>.Rules;
+
+def Plain32 : Corrections<"32-bit", [
+    "hexagon*", "i?86*", "lanai*", "loongarch32*", "m68k*", "mips-*", "mipsel-*",
+    "mipsisa32*", "powerpc-*", "powerpcle-*", "powerpcspe-*", "ppc-*", "ppc32*",
+    "sparc-*", "sparcel-*", "xcore*", "xtensa*"]> {
+  let Rules = Defer32;
+}
+
+def Plain64 : Corrections<"64-bit", [
+    "loongarch64*", "mips64*", "mipsisa64*", "mipsn32*", "powerpc64*", "ppc64*",
+    "s390x*", "systemz*", "sparc64*", "sparcv9*"]> {
+  let Rules = Defer64;
+}
+
+def MSP430 : Corrections<"msp430", ["msp430*"]> {
+  let Rules = Deferrals<i16, i32, i64, lanes = 16>.Rules;
+}
+
+// Its vector units flush subnormals.
+def ARM : Corrections<"arm", ["arm-*", "armv*", "armeb*", "thumb*", "xscale*"]> {
+  let Rules = Deferrals<i32, i64, i128, float_vectors = false>.Rules;
+}
+
+def AVR : Corrections<"avr", ["avr*"]> {
+  // Its libraries have no 64-bit floats, and it breaks on a shift of vectors.
+  let Rules = !listconcat(Deferrals<i16, i32, i64, [shl, lshr, ashr], lanes = 16, reals = [f32]>.Rules, [
+    // libgcc has these in assembly, and uses the multiplier where there is one.
+    // Each limb of a shift would be two loops, with more alive than the
+    // allocator of -O0 can place.
+    LibCall<[shl, lshr, ashr, mul, udiv, sdiv, urem, srem], [i64]>,
+    Defer<[shl, lshr, ashr], [i64], up_to = true, calls = true>,
+    Defer<[udiv, sdiv, urem, srem], [i32], calls = true>,
+  ]);
+}
+
+def V4 : Feature<"v4">;
+def BPF : Corrections<"bpf", ["bpf*"]> {
+  // The kernel links nothing into a program.
+  let HasRuntimeLibrary = false;
+  let HasCLibrary = false;
+  // The backend refuses any signature that does not fit these.
+  let SplitSignatures = true;
+  let MaxArgumentRegisters = 5;
+  let MaxReturnRegisters = 1;
+  // The stack has 512 bytes, and LLVM interleaves the lanes of inline code.
+  let MaxInlineLanes = 1;
+  let AtomicWidths = [32, 64];
+  let HasAtomicLoadStore = false;
+  let HasFence = false;
+  let HasByVal = false;
+  let HasStructRet = false;
+  let HasVarArgs = false;
+  let HasDynamicAlloca = false;
+  let Rules = [
+    Defer<!listconcat(Moves, Logic, Sums, Bits, Products, [udiv, urem]), [i64], up_to = true>,
+    // Their custom lowering is an error message.
+    Expand<[sdiv, srem], [i32, i64], unless = [V4]>,
+    Defer<[sdiv, srem], [i64], up_to = true, when = [V4]>,
+    // Nothing selects the other kinds.
+    Expand<[atomicrmw], [i32, i64]>,
+    Legal<[atomicrmw_xchg, atomicrmw_add, atomicrmw_sub, atomicrmw_and,
+           atomicrmw_or, atomicrmw_xor], [i32, i64]>,
+    // LLVM's own expansion keeps fewer values alive.
+    Legal<[usub_with_overflow], [i32]>,
+  ];
+}
+
+def WebAssembly : Corrections<"wasm", ["wasm*"]> {
+  // Without threads the backend makes any atomic a plain access, and the
+  // libraries have no __atomic routines. With them, it calls those itself.
+  let AtomicWidths = [8, 16, 32, 64, 128, 256, 512, 1024];
+  let HasUnalignedAtomics = true;
+  // A compare in front of a select of references makes a node that nothing selects.
+  let Rules = !listconcat(Defer64, [Expand<[select], [Ptr<10>, Ptr<20>]>]);
+}
+
+def X86_64 : Corrections<"x86-64", ["x86_64*", "amd64*"]> { let Rules = Defer64; }
+def X86 : Corrections<"x86", ["x86_64*", "amd64*", "i?86*"]> {
+  let Rules = [
+    // The backend folds a load into cvtps2dq even where it is not aligned.
+    Expand<[lrint], [v4i32], from = [v4f32]>,
+    // Nothing selects it.
+    Expand<[canonicalize], [v8f16]>,
+  ];
+}
+
+def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
+  // Before sm_70, a load or a store can be no more than relaxed.
+  let HasAtomicLoadStore = false;
+  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
+    // These instructions are approximate, and selected only with `afn`.
+    Expand<[sin, cos, tanh], [f16, f32, f64, bf16]>,
+    // Nothing selects these.
+    Expand<[pow, lround, llround, lrint, llrint], [f16, f32, f64, bf16, v2f16, v2bf16]>,
+    Expand<[canonicalize], [bf16, v2f16, v2bf16]>,
+  ]);
+}
+
+def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
+  let Rules = Deferrals<i64, i128, i128, calls = false>.Rules;
+}
+
+// Its vector registers hold only what its own intrinsics work on.
+def VE : Corrections<"ve", ["ve-*"]> { let Rules = Deferrals<i64, i128, i128, lanes = 16>.Rules; }
+
+defvar ShaderInts = [i8, i16, i32, i64];
+defvar ShaderLanes = [2, 3, 4, 8, 16];
+defvar ShaderMasks = Vectors<ShaderLanes, [i1]>.Fixed;
+defvar ShaderIntegers = !listconcat(ShaderInts, Vectors<ShaderLanes, ShaderInts>.Fixed);
+def SPIRV : Corrections<"spirv", ["spirv*"]> {
+  // i128 needs an extension.
+  let Registers = [RegisterFile<"Vector", ShaderMasks>, RegisterFile<"Without", [i128]>];
+  // SPIR-V has no vectors of pointers.
+  let Preferences = !foreach(Space, !range(10),
+      Prefer<Scalarize, !foreach(N, ShaderLanes, Vec<N, Ptr<Space>>)>);
+  let AtomicWidths = [32, 64];
+  let MaxReturnRegisters = 1;
+  let DeclaresMemoryTypes = true;
+  let Rules = [
+    // The backend does not recognize the double-width form.
+    Expand<[umul_lohi, smul_lohi], ShaderIntegers>,
+    // A vector of booleans has only logic, and no bits.
+    Expand<[add, sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, icmp, load,
+            store, bitcast, fptoui, fptosi, uitofp, sitofp, ptrtoint, inttoptr],
+           ShaderMasks>,
+    // These need an extension, or do not exist.
+    Expand<[atomicrmw_nand, atomicrmw_uinc_wrap, atomicrmw_udec_wrap,
+            atomicrmw_usub_cond, atomicrmw_usub_sat], ShaderInts>,
+    Expand<[atomicrmw], [f16, f32, f64]>,
+    // It needs an extension.
+    Expand<[bitreverse], ShaderIntegers>,
+    // SPIR-V wants a vector of exponents, and IR has one for all lanes.
+    Expand<[powi], Vectors<ShaderLanes, [f16, f32, f64]>.Fixed>,
+  ];
+}
+
+// A shader's vectors have at most four lanes.
+def Vulkan : Corrections<"vulkan", ["spirv*-vulkan*"]> {
+  let Registers = [
+    RegisterFile<"Without", Vectors<[8, 16], !listconcat(ShaderInts, [i1, f16, f32, f64])>.Fixed>];
+}
+
+defvar Masks = Vectors<!listconcat(Powers, [256, 512, 1024]), [i1]>.Fixed;
+defvar ScalableMasks = Vectors<Powers, [i1]>.Scalable;
+defvar ScalableInts = Vectors<Powers, [i8, i16, i32, i64]>.Scalable;
+defvar ScalableFloats = Vectors<Powers, [f16, bf16, f32, f64]>.Scalable;
+
+def RISCV32 : Corrections<"riscv32", ["riscv32*"]> {
+  let Rules = Deferrals<i32, i64, i128, scalable = true>.Rules;
+}
+def RISCV64 : Corrections<"riscv64", ["riscv64*"]> {
+  let Rules = Deferrals<i64, i128, i128, scalable = true>.Rules;
+}
+def Zve32x : Feature<"zve32x">;
+def RISCV : Corrections<"riscv", ["riscv*"]> {
+  let Rules = [
+    Defer<Predicated, !listconcat(Vectors<[256], [i64, f16, f32, f64]>.Fixed, Vectors<[64], [i64, f16, bf16, f32, f64]>.Scalable),
+          up_to = true, when = [Zve32x]>,
+    // The double-width form has lanes of i128, on which the backend aborts.
+    Expand<[umul_lohi, smul_lohi], [nxv1i64, nxv2i64, nxv4i64, nxv8i64]>,
+    // The backend never finishes these.
+    Expand<[fptosi_sat, fptoui_sat], !listconcat(Masks, ScalableMasks)>,
+    // Nothing selects it.
+    Expand<[canonicalize], ScalableFloats>,
+    // After a clamp, it becomes a saturating one that nothing selects.
+    Expand<[trunc], ScalableMasks, from = ScalableInts>,
+  ];
+}
+
+def AArch64 : Corrections<"aarch64", ["aarch64*", "arm64*"]> {
+  // Hardly anything can be selected on it.
+  let Registers = [RegisterFile<"Without", [nxv1i1]>];
+  let Rules = !listconcat(Deferrals<i64, i128, i128, scalable = true>.Rules, [
+    // The double-width form has lanes of i128, on which the backend aborts.
+    Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
+    // Only a whole predicate register can be loaded or stored.
+    Expand<[load, store], [nxv2i1, nxv4i1, nxv8i1]>,
+    // Its own loop for these ends in a compare that nothing selects.
+    Expand<[atomicrmw_fmaximum, atomicrmw_fminimum], [f128]>,
+    // It has neither an instruction nor a routine for these.
+    Expand<[constrained_fpext], [f64, f128], from = [bf16]>,
+    Expand<[fpext], [f128], from = [bf16]>,
+    // It cannot select the rounding that these end in.
+    Expand<[constrained_sitofp, constrained_uitofp], [v4bf16, v8bf16]>,
+    // Nothing selects these.
+    Expand<[canonicalize], ScalableFloats>,
+    Expand<[frem, sin, cos, pow], [nxv2bf16, nxv4bf16, nxv8bf16]>,
+    // It needs SVE2.
+    Expand<[fptrunc, constrained_fptrunc], [nxv2bf16], from = [nxv2f64]>,
+  ]);
+}

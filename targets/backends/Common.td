@@ -1,0 +1,110 @@
+// What the corrections of LLVM's backends are written with.
+include "mvtkit/Target.td"
+
+// What `mvt import` adds to a backend's own claims. Each entry whose triples
+// match is applied, in order:
+//
+// - Its rules and preferences follow the imported ones, less the types that the
+//   subtarget has no register for.
+// - Its register files are added, but the types of one called "Without" go.
+// - A field that it sets replaces the imported one.
+// - A feature is on where the subtarget has a feature or processor of its name.
+class Corrections<string name, list<string> triples> : Target<name> {
+  let Triples = triples;
+}
+
+class Vectors<list<int> counts, list<ValueType> lanes> {
+  list<ValueType> Fixed = !listflatten(
+      !foreach(lane, lanes, !foreach(n, counts, Vec<n, lane>)));
+  list<ValueType> Scalable = !listflatten(
+      !foreach(lane, lanes, !foreach(n, counts, ScalableVec<n, lane>)));
+}
+class Longest<int count, list<ValueType> lanes, bit scalable> {
+  list<ValueType> Types = !listconcat(
+      Vectors<[count], lanes>.Fixed,
+      !if(scalable, Vectors<[64], lanes>.Scalable, []<ValueType>));
+}
+defvar Powers = [1, 2, 4, 8, 16, 32, 64, 128];
+
+// The operations that SelectionDAG's legalizer gets right, by what they need.
+defvar Moves = [load, store, phi, freeze, select, call, bitcast, extractvalue,
+                insertvalue, extractelement, insertelement, shufflevector];
+defvar Logic = [and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor];
+defvar Sums = [add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask,
+               abs, smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat,
+               uadd_sat, usub_sat, sadd_with_overflow, ssub_with_overflow,
+               uadd_with_overflow, usub_with_overflow, reduce_add, reduce_smin,
+               reduce_smax, reduce_umin, reduce_umax];
+defvar Bits = [shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
+               sshl_sat, ushl_sat];
+defvar Products = [mul, reduce_mul, getelementptr, alloca];
+defvar Quotients = [udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow];
+defvar Lanes = [vector_insert, vector_extract, vector_reverse, vector_splice_left,
+                vector_splice_right, vector_interleave2, vector_deinterleave2,
+                stepvector, masked_load, masked_store, masked_gather,
+                masked_scatter, masked_expandload, masked_compressstore,
+                partial_reduce_add];
+defvar Signs = [fneg, fabs, copysign, is_fpclass, arithmetic_fence];
+defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+                     reduce_fmul, constrained_fadd, constrained_fsub,
+                     constrained_fmul, constrained_fdiv, constrained_fmuladd,
+                     constrained_sqrt, constrained_fcmp, constrained_fcmps];
+defvar Rounding = [fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum,
+                   maximum, constrained_fma, constrained_floor, constrained_ceil,
+                   constrained_rint, constrained_nearbyint, constrained_trunc,
+                   constrained_round];
+defvar Mathematics = [frem, powi, sin, cos, tan, asin, acos, atan, atan2, sinh,
+                      cosh, tanh, pow, exp, exp2, log, log2, log10];
+defvar Conversions = [fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat,
+                      fpext, fptrunc, constrained_fptoui, constrained_fptosi,
+                      constrained_uitofp, constrained_sitofp, constrained_fpext,
+                      constrained_fptrunc];
+defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
+                     vp_shl, vp_lshr, vp_ashr, vp_and, vp_or, vp_xor, vp_abs,
+                     vp_smin, vp_smax, vp_umin, vp_umax, vp_ctpop, vp_ctlz, vp_cttz,
+                     vp_bswap, vp_bitreverse, vp_fshl, vp_fshr, vp_sadd_sat,
+                     vp_uadd_sat, vp_ssub_sat, vp_usub_sat, vp_fadd, vp_fsub,
+                     vp_fmul, vp_fdiv, vp_fneg, vp_fabs, vp_copysign, vp_fma,
+                     vp_fmuladd, vp_sqrt, vp_minnum, vp_maxnum, vp_minimum,
+                     vp_maximum, vp_floor, vp_ceil, vp_rint, vp_nearbyint, vp_round,
+                     vp_roundeven, vp_roundtozero, vp_trunc, vp_zext, vp_sext,
+                     vp_fptoui, vp_fptosi, vp_uitofp, vp_sitofp, vp_fptrunc,
+                     vp_fpext, vp_select, vp_merge, vp_icmp, vp_fcmp, vp_load,
+                     vp_store, vp_gather, vp_scatter, vp_strided_load,
+                     vp_strided_store, vp_reverse, vp_splice, vp_reduce_add,
+                     vp_reduce_and, vp_reduce_or, vp_reduce_xor, vp_reduce_smin,
+                     vp_reduce_smax, vp_reduce_umin, vp_reduce_umax, vp_reduce_fadd];
+
+// What is left to a backend whose integer registers go up to `word`. It does
+// shifts and products on `pair`, and sums on `most`. Wider ones, and division
+// beyond a word, are ours: that is where we gain, or where a routine is missing.
+//
+// Other floats than f32 and f64 count only where a register holds them. Without
+// `calls`, the backend needs no library for any of this.
+class Deferrals<ValueType word, ValueType pair, ValueType most,
+                list<Operation> except = [], bit calls = true, int lanes = 256,
+                bit scalable = false, bit float_vectors = true,
+                list<ValueType> reals = [f32, f64]> {
+  defvar Wide = Longest<lanes, [i64], scalable>.Types;
+  defvar Narrow = !listconcat([Vec<lanes, word>]<ValueType>, !tail(Wide));
+  defvar Masks = Longest<lanes, [i1], scalable>.Types;
+  defvar Pointers = !listconcat([Ptr<0>]<ValueType>, Longest<lanes, [Ptr<0>], scalable>.Types);
+  defvar Real = Longest<lanes, reals, scalable>.Types;
+  defvar Halves = Longest<lanes, [f16], scalable>.Types;
+  defvar Brains = Longest<lanes, [bf16], scalable>.Types;
+  defvar Floats = !listconcat(reals, !if(float_vectors, Real, []<ValueType>));
+  defvar Small = !listconcat([f16]<ValueType>, !if(float_vectors, Halves, []<ValueType>));
+  defvar Held = !listconcat([f16, bf16, f32, f64, f80, f128]<ValueType>, Real, Halves, Brains);
+  list<Rule> Rules = [
+    Defer<!listremove(Moves, except), !listconcat([most], Wide, Masks, Pointers, Held), up_to = true>,
+    Defer<!listremove(Logic, except), !listconcat([most], Wide, Masks), up_to = true>,
+    Defer<!listremove(Sums, except), !listconcat([most], Wide, Pointers), up_to = true>,
+    Defer<!listremove(Lanes, except), !listconcat(Wide, Real, Halves), up_to = true>,
+    Defer<!listremove(!listconcat(Bits, Products), except), !listconcat([pair], Wide, Pointers), up_to = true, calls = calls>,
+    Defer<!listremove(Quotients, except), !listconcat([word], Narrow), up_to = true, calls = calls>,
+    Defer<!listremove(Signs, except), Held, up_to = true, calls = calls>,
+    Defer<!listremove(Arithmetic, except), !listconcat(Floats, Small), up_to = true, calls = calls>,
+    Defer<!listremove(!listconcat(Rounding, !if(calls, Mathematics, []<Operation>)), except), Floats, up_to = true, calls = calls>,
+    Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, Wide, Floats), up_to = true, calls = calls>,
+  ];
+}
