@@ -437,7 +437,7 @@ bool Legality::canDeclare(Type *Ty) const {
       Ty->isScalableTy())
     return true;
   if (!Ty->isAggregateType())
-    return allows(Ty);
+    return allows(Ty) || T.findDeferral({Op::load, classify(Ty).Type});
   if (auto It = Declarable.find(Ty); It != Declarable.end())
     return It->second;
   bool All =
@@ -446,7 +446,13 @@ bool Legality::canDeclare(Type *Ty) const {
 }
 
 bool Legality::allowsSignature(FunctionType *Ty) {
-  auto Allowed = [&](Type *Part) { return allows(Part); };
+  // The backend passes a deferred type in the one register that we would.
+  auto Allowed = [&](Type *Part) {
+    VT Type = classify(Part).Type;
+    return allows(Part) ||
+           (Type.isScalarInteger() && T.findDeferral({Op::call, Type}) &&
+            T.getLayout(Type).NumParts == 1);
+  };
   auto Fits = [](size_t Count, unsigned Limit) {
     return !Limit || Count <= Limit;
   };
@@ -455,7 +461,7 @@ bool Legality::allowsSignature(FunctionType *Ty) {
     return false;
   auto *Several = dyn_cast<StructType>(Ty->getReturnType());
   if (!Several)
-    return allows(Ty->getReturnType());
+    return Allowed(Ty->getReturnType());
   return all_of(Several->elements(), Allowed) &&
          Fits(Several->getNumElements(), T.getMaxReturnRegisters());
 }

@@ -2,7 +2,7 @@
 include "Common.td"
 
 defvar Defer32 = Deferrals<i32, i64, i128>.Rules;
-defvar Defer64 = Deferrals<i64, i128, i128>.Rules;
+defvar Defer64 = Deferrals<i64, i128, Int<256>>.Rules;
 
 def Plain32 : Corrections<"32-bit", [
     "hexagon*", "i?86*", "lanai*", "loongarch32*", "m68k*", "mips-*", "mipsel-*",
@@ -17,8 +17,13 @@ def Plain64 : Corrections<"64-bit", [
   let Rules = Defer64;
 }
 
+def PowerPC : Corrections<"powerpc", ["powerpc*", "ppc*"]> {
+  let Registers = [RegisterFile<"Emulated", [ppcf128]>];
+}
+
 def MSP430 : Corrections<"msp430", ["msp430*"]> {
-  let Rules = Deferrals<i16, i32, i64, lanes = 16>.Rules;
+  let Rules = !listconcat(Deferrals<i16, i32, i64, lanes = 16>.Rules, [
+    LibCall<[mul, udiv, sdiv, urem, srem], [i64]>]);
 }
 
 // Its vector units flush subnormals.
@@ -28,7 +33,8 @@ def ARM : Corrections<"arm", ["arm-*", "armv*", "armeb*", "thumb*", "xscale*"]> 
 
 def AVR : Corrections<"avr", ["avr*"]> {
   // Its libraries have no 64-bit floats, and it breaks on a shift of vectors.
-  let Rules = !listconcat(Deferrals<i16, i32, i64, [shl, lshr, ashr], lanes = 16, reals = [f32]>.Rules, [
+  let Rules = !listconcat(Deferrals<i16, i32, i64, [shl, lshr, ashr], lanes = 16, reals = [f32]>.Rules,
+                          ToIntegers, [
     // libgcc has these in assembly, and uses the multiplier where there is one.
     // Each limb of a shift would be two loops, with more alive than the
     // allocator of -O0 can place.
@@ -57,7 +63,7 @@ def BPF : Corrections<"bpf", ["bpf*"]> {
   let HasVarArgs = false;
   let HasDynamicAlloca = false;
   let Rules = [
-    Defer<!listconcat(Moves, Logic, Sums, Bits, Products, [udiv, urem]), [i64], up_to = true>,
+    Defer<!listconcat(Moves, Logic, Sums, Bits, [mul, getelementptr, udiv, urem]), [i64], up_to = true>,
     // Their custom lowering is an error message.
     Expand<[sdiv, srem], [i32, i64], unless = [V4]>,
     Defer<[sdiv, srem], [i64], up_to = true, when = [V4]>,
@@ -71,6 +77,7 @@ def BPF : Corrections<"bpf", ["bpf*"]> {
 }
 
 def WebAssembly : Corrections<"wasm", ["wasm*"]> {
+  let Registers = [RegisterFile<"Emulated", [f16, f128]>];
   // Without threads the backend makes any atomic a plain access, and the
   // libraries have no __atomic routines. With them, it calls those itself.
   let AtomicWidths = [8, 16, 32, 64, 128, 256, 512, 1024];
@@ -93,6 +100,7 @@ def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
   // Before sm_70, a load or a store can be no more than relaxed.
   let HasAtomicLoadStore = false;
   let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
+    Defer<Copies, [i64], up_to = true>,
     // These instructions are approximate, and selected only with `afn`.
     Expand<[sin, cos, tanh], [f16, f32, f64, bf16]>,
     // Nothing selects these.
@@ -102,11 +110,20 @@ def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
 }
 
 def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
-  let Rules = Deferrals<i64, i128, i128, calls = false>.Rules;
+  let Registers = [RegisterFile<"Emulated", [f16, bf16]>];
+  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
+    Defer<Copies, [i64], up_to = true>,
+    Defer<[frem], [f16, f32, f64]>,
+  ]);
 }
 
-// Its vector registers hold only what its own intrinsics work on.
-def VE : Corrections<"ve", ["ve-*"]> { let Rules = Deferrals<i64, i128, i128, lanes = 16>.Rules; }
+def VE : Corrections<"ve", ["ve-*"]> {
+  let Rules = !listconcat(Defer64, [
+    // Nothing selects these; their predicated forms become a division.
+    Expand<[urem, srem], [Vec<256, i32>, Vec<256, i64>]>,
+    Defer<[vp_urem, vp_srem], [Vec<256, i32>, Vec<256, i64>]>,
+  ]);
+}
 
 defvar ShaderInts = [i8, i16, i32, i64];
 defvar ShaderLanes = [2, 3, 4, 8, 16];
@@ -143,6 +160,9 @@ def SPIRV : Corrections<"spirv", ["spirv*"]> {
 def Vulkan : Corrections<"vulkan", ["spirv*-vulkan*"]> {
   let Registers = [
     RegisterFile<"Without", Vectors<[8, 16], !listconcat(ShaderInts, [i1, f16, f32, f64])>.Fixed>];
+  // It has no addresses of bytes, so we cannot cut an access into pieces.
+  let Rules = [
+    Defer<[load, store], !listconcat([i32, f32]<ValueType>, Vectors<!range(2, 17), [i32, f32]>.Fixed)>];
 }
 
 defvar Masks = Vectors<!listconcat(Powers, [256, 512, 1024]), [i1]>.Fixed;
@@ -161,6 +181,11 @@ def RISCV : Corrections<"riscv", ["riscv*"]> {
   let Rules = [
     Defer<Predicated, !listconcat(Vectors<[256], [i64, f16, f32, f64]>.Fixed, Vectors<[64], [i64, f16, bf16, f32, f64]>.Scalable),
           up_to = true, when = [Zve32x]>,
+    // It widens these, though it cannot load or store them.
+    Defer<!listconcat(Predicated, [insertelement, shufflevector]),
+          Vectors<!listremove(!range(3, 18), Powers), [i1, i8, i16, i32, i64, f32, f64]>.Scalable,
+          when = [Zve32x]>,
+    Defer<[get_vector_length], [i32, i64], when = [Zve32x]>,
     // The double-width form has lanes of i128, on which the backend aborts.
     Expand<[umul_lohi, smul_lohi], [nxv1i64, nxv2i64, nxv4i64, nxv8i64]>,
     // The backend never finishes these.
@@ -175,7 +200,7 @@ def RISCV : Corrections<"riscv", ["riscv*"]> {
 def AArch64 : Corrections<"aarch64", ["aarch64*", "arm64*"]> {
   // Hardly anything can be selected on it.
   let Registers = [RegisterFile<"Without", [nxv1i1]>];
-  let Rules = !listconcat(Deferrals<i64, i128, i128, scalable = true>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, Int<256>, scalable = true>.Rules, [
     // The double-width form has lanes of i128, on which the backend aborts.
     Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
     // Only a whole predicate register can be loaded or stored.

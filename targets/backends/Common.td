@@ -6,7 +6,9 @@ include "mvtkit/Target.td"
 //
 // - Its rules and preferences follow the imported ones, less the types that the
 //   subtarget has no register for.
-// - Its register files are added, but the types of one called "Without" go.
+// - The types of a register file join the imported file of that name. Those of
+//   "Without" are taken out of all. Those of "Emulated" are floats that may be
+//   deferred without a register, as f32 and f64 always may.
 // - A field that it sets replaces the imported one.
 // - A feature is on where the subtarget has a feature or processor of its name.
 class Corrections<string name, list<string> triples> : Target<name> {
@@ -22,7 +24,7 @@ class Vectors<list<int> counts, list<ValueType> lanes> {
 class Longest<int count, list<ValueType> lanes, bit scalable> {
   list<ValueType> Types = !listconcat(
       Vectors<[count], lanes>.Fixed,
-      !if(scalable, Vectors<[64], lanes>.Scalable, []<ValueType>));
+      !if(scalable, Vectors<[128], lanes>.Scalable, []<ValueType>));
 }
 defvar Powers = [1, 2, 4, 8, 16, 32, 64, 128];
 
@@ -37,24 +39,29 @@ defvar Sums = [add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask,
                reduce_smax, reduce_umin, reduce_umax];
 defvar Bits = [shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
                sshl_sat, ushl_sat];
-defvar Products = [mul, reduce_mul, getelementptr, alloca];
-defvar Quotients = [udiv, sdiv, urem, srem, umul_with_overflow, smul_with_overflow];
-defvar Lanes = [vector_insert, vector_extract, vector_reverse, vector_splice_left,
-                vector_splice_right, vector_interleave2, vector_deinterleave2,
-                stepvector, masked_load, masked_store, masked_gather,
-                masked_scatter, masked_expandload, masked_compressstore,
-                partial_reduce_add];
+defvar Products = [mul, reduce_mul, umul_with_overflow, smul_with_overflow,
+                   getelementptr, alloca];
+defvar Quotients = [udiv, sdiv, urem, srem];
+defvar Rows = [vector_insert, vector_extract, vector_reverse, vector_splice_left,
+               vector_splice_right, vector_interleave2, vector_deinterleave2,
+               vector_interleave4, vector_deinterleave4, vector_interleave8,
+               vector_deinterleave8, stepvector];
+defvar Lanes = [masked_load, masked_store, masked_gather, masked_scatter,
+                masked_expandload, masked_compressstore, partial_reduce_add];
+defvar Copies = [memcpy, memmove, memset, memcpy_inline, memset_inline];
 defvar Signs = [fneg, fabs, copysign, is_fpclass, arithmetic_fence];
-defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, sqrt, fcmp, reduce_fadd,
+defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, fcmp, reduce_fadd,
                      reduce_fmul, constrained_fadd, constrained_fsub,
                      constrained_fmul, constrained_fdiv, constrained_fmuladd,
-                     constrained_sqrt, constrained_fcmp, constrained_fcmps];
-defvar Rounding = [fma, floor, ceil, rint, nearbyint, ftrunc, round, minimum,
-                   maximum, constrained_fma, constrained_floor, constrained_ceil,
-                   constrained_rint, constrained_nearbyint, constrained_trunc,
-                   constrained_round];
+                     constrained_fcmp, constrained_fcmps];
+defvar Rounding = [sqrt, floor, ceil, rint, nearbyint, ftrunc, round, minimum,
+                   maximum, reduce_fminimum, reduce_fmaximum, constrained_sqrt,
+                   constrained_floor, constrained_ceil, constrained_rint,
+                   constrained_nearbyint, constrained_trunc, constrained_round];
+// On a 16-bit float, LLVM rounds these twice.
+defvar Fused = [fma, constrained_fma];
 defvar Mathematics = [frem, powi, sin, cos, tan, asin, acos, atan, atan2, sinh,
-                      cosh, tanh, pow, exp, exp2, log, log2, log10];
+                      cosh, tanh, pow, exp, exp2, log, log2, log10, sincos, modf];
 defvar Conversions = [fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat,
                       fpext, fptrunc, constrained_fptoui, constrained_fptosi,
                       constrained_uitofp, constrained_sitofp, constrained_fpext,
@@ -75,17 +82,21 @@ defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
                      vp_reduce_and, vp_reduce_or, vp_reduce_xor, vp_reduce_smin,
                      vp_reduce_smax, vp_reduce_umin, vp_reduce_umax, vp_reduce_fadd];
 
+// What C's lround and its kin give on every platform.
+defvar ToIntegers = [Defer<[lround, lrint], [i32], from = [f32], calls = true>,
+                     Defer<[llround, llrint], [i64], from = [f32], calls = true>];
+
 // What is left to a backend whose integer registers go up to `word`. It does
 // shifts and products on `pair`, and sums on `most`. Wider ones, and division
 // beyond a word, are ours: that is where we gain, or where a routine is missing.
 //
-// Other floats than f32 and f64 count only where a register holds them. Without
-// `calls`, the backend needs no library for any of this.
+// Without `calls`, the backend needs no library for any of this.
 class Deferrals<ValueType word, ValueType pair, ValueType most,
-                list<Operation> except = [], bit calls = true, int lanes = 256,
+                list<Operation> except = [], bit calls = true, int lanes = 1024,
                 bit scalable = false, bit float_vectors = true,
                 list<ValueType> reals = [f32, f64]> {
   defvar Wide = Longest<lanes, [i64], scalable>.Types;
+  defvar Wider = !listconcat(Wide, [Vec<4, pair>]);
   defvar Narrow = !listconcat([Vec<lanes, word>]<ValueType>, !tail(Wide));
   defvar Masks = Longest<lanes, [i1], scalable>.Types;
   defvar Pointers = !listconcat([Ptr<0>]<ValueType>, Longest<lanes, [Ptr<0>], scalable>.Types);
@@ -93,18 +104,31 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
   defvar Halves = Longest<lanes, [f16], scalable>.Types;
   defvar Brains = Longest<lanes, [bf16], scalable>.Types;
   defvar Floats = !listconcat(reals, !if(float_vectors, Real, []<ValueType>));
-  defvar Small = !listconcat([f16]<ValueType>, !if(float_vectors, Halves, []<ValueType>));
-  defvar Held = !listconcat([f16, bf16, f32, f64, f80, f128]<ValueType>, Real, Halves, Brains);
+  defvar Half = !listconcat([f16]<ValueType>, !if(float_vectors, Halves, []<ValueType>));
+  defvar Brain = !listconcat([bf16]<ValueType>, !if(float_vectors, Brains, []<ValueType>));
+  defvar Long = [f80, f128, ppcf128]<ValueType>;
+  defvar Any = !listconcat([f16, bf16, f32, f64]<ValueType>, Long, Real, Halves, Brains);
+  defvar Library = !if(calls, Mathematics, []<Operation>);
   list<Rule> Rules = [
-    Defer<!listremove(Moves, except), !listconcat([most], Wide, Masks, Pointers, Held), up_to = true>,
-    Defer<!listremove(Logic, except), !listconcat([most], Wide, Masks), up_to = true>,
-    Defer<!listremove(Sums, except), !listconcat([most], Wide, Pointers), up_to = true>,
-    Defer<!listremove(Lanes, except), !listconcat(Wide, Real, Halves), up_to = true>,
-    Defer<!listremove(!listconcat(Bits, Products), except), !listconcat([pair], Wide, Pointers), up_to = true, calls = calls>,
+    Defer<!listremove(Moves, except), !listconcat([most], Wider, Masks, Pointers, Any), up_to = true>,
+    Defer<!listremove(Logic, except), !listconcat([most], Wider, Masks), up_to = true>,
+    Defer<!listremove(Sums, except), !listconcat([most], Wider, Pointers), up_to = true>,
+    Defer<!listremove(Rows, except), !listconcat(Wide, Real, Halves, Brains), up_to = true>,
+    Defer<[get_active_lane_mask, vector_splice_left, vector_splice_right, vector_reverse],
+          Masks, up_to = true>,
+    Defer<!listremove(Lanes, except), !listconcat(Wide, !tail(Pointers), Real, Halves), up_to = true>,
+    Defer<!listremove(!listconcat(Bits, Products), except), !listconcat([pair], Wider, Pointers),
+          up_to = true, calls = calls>,
     Defer<!listremove(Quotients, except), !listconcat([word], Narrow), up_to = true, calls = calls>,
-    Defer<!listremove(Signs, except), Held, up_to = true, calls = calls>,
-    Defer<!listremove(Arithmetic, except), !listconcat(Floats, Small), up_to = true, calls = calls>,
-    Defer<!listremove(!listconcat(Rounding, !if(calls, Mathematics, []<Operation>)), except), Floats, up_to = true, calls = calls>,
-    Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, Wide, Floats), up_to = true, calls = calls>,
+    Defer<!listremove(Signs, except), Any, up_to = true, calls = calls>,
+    Defer<!listremove(Arithmetic, except), !listconcat(Floats, Half, Brain, Long), up_to = true,
+          calls = calls>,
+    Defer<!listremove(!listconcat(Rounding, Library), except), !listconcat(Floats, Half, Brain),
+          up_to = true, calls = calls>,
+    Defer<Fused, Floats, up_to = true, calls = calls>,
+    Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, Wide, Floats, Half),
+          up_to = true, calls = calls>,
+    Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, reals, Long),
+          up_to = true, calls = calls>,
   ];
 }

@@ -9,11 +9,14 @@ defvar FloatVectors = [v2f16, v3f16, v4f16, v2f32, v3f32, v4f32, v2f64, v3f64,
     v4f64];
 defvar Masks = [v2i1, v3i1, v4i1];
 
+def Deferring : Feature<"defer", "Leave to the backend what it does well">;
+
 def LlvmVulkanTable : Target<"llvm-vulkan"> {
   let Description = "LLVM's spirv-unknown-vulkan1.3-compute";
   let DataLayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G10";
   let HasRuntimeLibrary = false;
   let HasCLibrary = false;
+  let DefaultFeatures = [Deferring];
   let DeclaresMemoryTypes = true;
   let MaxReturnRegisters = 1;
   let AtomicWidths = [32, 64];
@@ -64,5 +67,9 @@ def LlvmVulkanTable : Target<"llvm-vulkan"> {
     Expand<[atomicrmw], Floats>,
     Expand<[bitreverse], !listconcat(Ints, IntVectors)>,
     Expand<[powi], FloatVectors>,
+    Defer<[load, store], [i32, f32, v2i32, v3i32, v4i32, v5i32, v6i32, v7i32,
+        v8i32, v9i32, v10i32, v11i32, v12i32, v13i32, v14i32, v15i32, v16i32,
+        v2f32, v3f32, v4f32, v5f32, v6f32, v7f32, v8f32, v9f32, v10f32, v11f32,
+        v12f32, v13f32, v14f32, v15f32, v16f32], when = [Deferring]>,
   ];
 }

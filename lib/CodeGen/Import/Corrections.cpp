@@ -63,8 +63,9 @@ static FeatureSet findFeatures(const Table &Entry,
 }
 
 /// Takes out of \p Rules the types that they cannot speak of.
-static void restrictRules(OwnedTable &T, std::vector<Rule> &Rules) {
-  DenseSet<VT> Held, Lanes{VT::f32, VT::f64};
+static void restrictRules(OwnedTable &T, std::vector<Rule> &Rules,
+                          ArrayRef<VT> Emulated) {
+  DenseSet<VT> Held, Lanes(from_range, Emulated);
   for (const RegisterFile &File : T.Registers)
     for (VT Type : File.Types) {
       Held.insert(Type);
@@ -98,6 +99,7 @@ void mvtkit::applyCorrections(OwnedTable &T, const TargetSubtargetInfo &STI) {
   static constexpr Feature Deferring[] = {
       {"defer", "Leave to the backend what it does well"}};
   std::vector<Rule> Rules(T.Rules);
+  SmallVector<VT> Emulated{VT::f32, VT::f64};
   // An architecture alone is written without a dash.
   std::string Name = STI.getTargetTriple().str() + "-";
   for (const Table *Entry : Entries) {
@@ -107,6 +109,9 @@ void mvtkit::applyCorrections(OwnedTable &T, const TargetSubtargetInfo &STI) {
       continue;
     correctRegisters(T, *Entry);
     correctFields(T, *Entry);
+    for (const RegisterFile &File : Entry->Registers)
+      if (File.Name == "Emulated")
+        append_range(Emulated, File.Types);
     FeatureSet On = findFeatures(*Entry, STI);
     for (Rule R : Entry->Rules)
       if (R.If.holds(On)) {
@@ -117,6 +122,6 @@ void mvtkit::applyCorrections(OwnedTable &T, const TargetSubtargetInfo &STI) {
   }
   if (T.DefaultFeatures)
     T.Features = Deferring;
-  restrictRules(T, Rules);
+  restrictRules(T, Rules, Emulated);
   T.Rules = T.saveAll(Rules);
 }

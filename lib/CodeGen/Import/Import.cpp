@@ -18,6 +18,8 @@ using namespace mvtkit;
 
 /// Some backends would copy any length in straight code.
 constexpr unsigned MaxInlineStores = 128;
+/// And some would call a vector of any length legal.
+constexpr unsigned MaxGlobalISelLanes = 64;
 
 namespace {
 
@@ -65,6 +67,7 @@ std::optional<ImportedAction> Importer::read(Op O, VT Type) const {
 bool Importer::holdsInGlobalISel(VT Type) const {
   // An LLT stands for several MVTs. Take the plainest.
   if (Type.getVectorElementCount().isScalar() ||
+      Type.getVectorElementCount().getKnownMinValue() > MaxGlobalISelLanes ||
       !is_contained({VT::Kind::Integer, VT::Kind::IEEE}, Type.getKind()))
     return false;
   return any_of(Type.isInteger() ? std::array{Op::add, Op::smin}
