@@ -151,7 +151,8 @@ bool Trial::legalizeFor(const Target &T, unsigned MaxGrowth) {
     StringRef Text = Message;
     bool IsDue =
         (HasAtomics && !T.hasRuntimeLibrary() && Text.contains("atomic")) ||
-        (HasTranscendentals && Text.contains("C library"));
+        (HasTranscendentals && Text.contains("C library")) ||
+        (!T.getTable().HasDynamicAlloca && Text.contains("this alloca"));
     return end(IsDue ? Verdict::Refused : Verdict::Error, Message);
   }
   if (M.getInstructionCount() > Before * MaxGrowth)

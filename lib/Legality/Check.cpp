@@ -152,10 +152,16 @@ bool Checker::isLimbOf(const Value *Part, const Value &Whole) {
 
 /// Whether \p I only takes apart a value that came from a boundary.
 bool Checker::isUnpacking(const Instruction &I) {
-  if (!I.getNumOperands() || isLegal(I.getOperand(0)) || I.getOperand(0) == &I)
+  if (!I.getNumOperands())
     return false;
-  bool Shaped = false;
+  const Value *Source = I.getOperand(0);
+  bool Shaped = match(&I, m_Intrinsic<Intrinsic::vector_insert>(
+                              m_Poison(), m_Value(Source), m_Zero())) &&
+                Rules.getStorable(Source->getType()) == I.getType();
+  if (isLegal(Source) || Source == &I)
+    return false;
   switch (I.getOpcode()) {
+  case Instruction::Freeze:
   case Instruction::ExtractValue:
     Shaped = true;
     break;
@@ -188,7 +194,7 @@ bool Checker::isUnpacking(const Instruction &I) {
   // Unreachable code may form a cycle.
   if (!Visiting.insert(&I).second)
     return false;
-  bool Foreign = isForeign(I.getOperand(0));
+  bool Foreign = isForeign(Source);
   Visiting.erase(&I);
   return Foreign;
 }
@@ -231,7 +237,10 @@ bool Checker::isPacking(const Instruction &I) {
   case Instruction::Load:
     return gluesInMemory(Rules, I.getType(), I.getOperand(0));
   default:
-    return false;
+    return match(&I,
+                 m_Intrinsic<Intrinsic::vector_extract>(m_Value(), m_Zero())) &&
+           isa<LoadInst>(I.getOperand(0)) &&
+           Rules.getStorable(I.getType()) == I.getOperand(0)->getType();
   }
 }
 

@@ -432,6 +432,15 @@ bool Legality::allows(const Constant &C) {
   return Constants[&C] = Allowed;
 }
 
+Type *Legality::getStorable(Type *Ty) const {
+  auto *Vector = dyn_cast<ScalableVectorType>(Ty);
+  if (!Vector || !HasScalable ||
+      (Ty->getScalarSizeInBits() % 8 && DL.isBigEndian()))
+    return Ty;
+  return ScalableVectorType::get(Vector->getElementType(),
+                                 bit_ceil(Vector->getMinNumElements()));
+}
+
 bool Legality::canDeclare(Type *Ty) const {
   if (!T.getTable().DeclaresMemoryTypes || Ty->isIntegerTy(8) ||
       Ty->isScalableTy())

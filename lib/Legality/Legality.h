@@ -141,6 +141,9 @@ public:
   /// Whether the constant holds no illegal constant expression. Its own type
   /// does not matter.
   bool allows(const llvm::Constant &C);
+  /// The type in which glue moves a \p Type through memory. No backend can load
+  /// or store a scalable vector whose lanes are no power of two.
+  llvm::Type *getStorable(llvm::Type *Type) const;
   /// Whether a variable or an address may be described by \p Type.
   bool canDeclare(llvm::Type *Type) const;
   /// Whether a rewritten signature may be this one.

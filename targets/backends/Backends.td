@@ -1,8 +1,10 @@
 // What `mvt import` knows of LLVM's backends, beyond what they say themselves.
 include "Common.td"
 
-defvar Defer32 = Deferrals<i32, i64, i128>.Rules;
+// A 32-bit backend may not be able to select the extremes of f64.
+defvar Defer32 = Deferrals<i32, i64, i128, Extremes>.Rules;
 defvar Defer64 = Deferrals<i64, i128, Int<256>>.Rules;
+defvar Strict64 = Deferrals<i64, i128, Int<256>, strict = true>.Rules;
 
 def Plain32 : Corrections<"32-bit", [
     "hexagon*", "i?86*", "lanai*", "loongarch32*", "m68k*", "mips-*", "mipsel-*",
@@ -12,9 +14,14 @@ def Plain32 : Corrections<"32-bit", [
 }
 
 def Plain64 : Corrections<"64-bit", [
-    "loongarch64*", "mips64*", "mipsisa64*", "mipsn32*", "powerpc64*", "ppc64*",
-    "s390x*", "systemz*", "sparc64*", "sparcv9*"]> {
+    "loongarch64*", "mips64*", "mipsisa64*", "mipsn32*",
+    "sparc64*", "sparcv9*"]> {
   let Rules = Defer64;
+}
+
+def Strict : Corrections<"strict", ["powerpc64*", "ppc64*", "s390x*", "systemz*",
+                                    "x86_64*", "amd64*"]> {
+  let Rules = Strict64;
 }
 
 def PowerPC : Corrections<"powerpc", ["powerpc*", "ppc*"]> {
@@ -28,19 +35,25 @@ def MSP430 : Corrections<"msp430", ["msp430*"]> {
 
 // Its vector units flush subnormals.
 def ARM : Corrections<"arm", ["arm-*", "armv*", "armeb*", "thumb*", "xscale*"]> {
-  let Rules = Deferrals<i32, i64, i128, float_vectors = false>.Rules;
+  let Rules = Deferrals<i32, i64, i128, !listconcat(Extremes, [constrained_fma, constrained_fmuladd]),
+                        strict = true, float_vectors = false>.Rules;
 }
 
 def AVR : Corrections<"avr", ["avr*"]> {
-  // Its libraries have no 64-bit floats, and it breaks on a shift of vectors.
-  let Rules = !listconcat(Deferrals<i16, i32, i64, [shl, lshr, ashr], lanes = 16, reals = [f32]>.Rules,
-                          ToIntegers, [
+  // Its libraries have no 64-bit floats and other names than LLVM calls. It
+  // breaks on shifts that it has not seen in IR as scalars.
+  let Rules = !listconcat(
+      Deferrals<i16, i32, i64, !listconcat(
+                    [shl, lshr, ashr, fshl, fshr, sshl_sat, ushl_sat, smul_with_overflow, fcmp],
+                    Rounding, Fused, Mathematics),
+                lanes = 16, reals = [f32]>.Rules, [
     // libgcc has these in assembly, and uses the multiplier where there is one.
     // Each limb of a shift would be two loops, with more alive than the
     // allocator of -O0 can place.
     LibCall<[shl, lshr, ashr, mul, udiv, sdiv, urem, srem], [i64]>,
     Defer<[shl, lshr, ashr], [i64], up_to = true, calls = true>,
     Defer<[udiv, sdiv, urem, srem], [i32], calls = true>,
+    Defer<[fcmp], [f32], calls = true>,
   ]);
 }
 
@@ -83,23 +96,25 @@ def WebAssembly : Corrections<"wasm", ["wasm*"]> {
   let AtomicWidths = [8, 16, 32, 64, 128, 256, 512, 1024];
   let HasUnalignedAtomics = true;
   // A compare in front of a select of references makes a node that nothing selects.
-  let Rules = !listconcat(Defer64, [Expand<[select], [Ptr<10>, Ptr<20>]>]);
+  let Rules = !listconcat(Deferrals<i64, i128, Int<256>, [fma, arithmetic_fence]>.Rules,
+                          [Expand<[select], [Ptr<10>, Ptr<20>]>]);
 }
 
-def X86_64 : Corrections<"x86-64", ["x86_64*", "amd64*"]> { let Rules = Defer64; }
 def X86 : Corrections<"x86", ["x86_64*", "amd64*", "i?86*"]> {
   let Rules = [
     // The backend folds a load into cvtps2dq even where it is not aligned.
     Expand<[lrint], [v4i32], from = [v4f32]>,
     // Nothing selects it.
     Expand<[canonicalize], [v8f16]>,
+    // It can crash where these are cast to and from AMX tiles.
+    Expand<[load, store], [Vec<256, i32>]>,
   ];
 }
 
 def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
   // Before sm_70, a load or a store can be no more than relaxed.
   let HasAtomicLoadStore = false;
-  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, i128, strict = true, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     // These instructions are approximate, and selected only with `afn`.
     Expand<[sin, cos, tanh], [f16, f32, f64, bf16]>,
@@ -111,7 +126,7 @@ def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
 
 def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
   let Registers = [RegisterFile<"Emulated", [f16, bf16]>];
-  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, i128, strict = true, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     Defer<[frem], [f16, f32, f64]>,
   ]);
@@ -171,10 +186,11 @@ defvar ScalableInts = Vectors<Powers, [i8, i16, i32, i64]>.Scalable;
 defvar ScalableFloats = Vectors<Powers, [f16, bf16, f32, f64]>.Scalable;
 
 def RISCV32 : Corrections<"riscv32", ["riscv32*"]> {
-  let Rules = Deferrals<i32, i64, i128, scalable = true>.Rules;
+  let Rules = Deferrals<i32, i64, i128, !listconcat(Extremes, [masked_compressstore]),
+                        strict = true, scalable = true>.Rules;
 }
 def RISCV64 : Corrections<"riscv64", ["riscv64*"]> {
-  let Rules = Deferrals<i64, i128, i128, scalable = true>.Rules;
+  let Rules = Deferrals<i64, i128, i128, [masked_compressstore], strict = true, scalable = true>.Rules;
 }
 def Zve32x : Feature<"zve32x">;
 def RISCV : Corrections<"riscv", ["riscv*"]> {
@@ -182,7 +198,7 @@ def RISCV : Corrections<"riscv", ["riscv*"]> {
     Defer<Predicated, !listconcat(Vectors<[256], [i64, f16, f32, f64]>.Fixed, Vectors<[64], [i64, f16, bf16, f32, f64]>.Scalable),
           up_to = true, when = [Zve32x]>,
     // It widens these, though it cannot load or store them.
-    Defer<!listconcat(Predicated, [insertelement, shufflevector]),
+    Defer<!listconcat(!listremove(Predicated, [vp_icmp, vp_fcmp]), [insertelement, shufflevector]),
           Vectors<!listremove(!range(3, 18), Powers), [i1, i8, i16, i32, i64, f32, f64]>.Scalable,
           when = [Zve32x]>,
     Defer<[get_vector_length], [i32, i64], when = [Zve32x]>,
@@ -200,7 +216,7 @@ def RISCV : Corrections<"riscv", ["riscv*"]> {
 def AArch64 : Corrections<"aarch64", ["aarch64*", "arm64*"]> {
   // Hardly anything can be selected on it.
   let Registers = [RegisterFile<"Without", [nxv1i1]>];
-  let Rules = !listconcat(Deferrals<i64, i128, Int<256>, scalable = true>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, Int<256>, strict = true, scalable = true>.Rules, [
     // The double-width form has lanes of i128, on which the backend aborts.
     Expand<[umul_lohi, smul_lohi], [nxv2i64]>,
     // Only a whole predicate register can be loaded or stored.

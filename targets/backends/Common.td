@@ -5,7 +5,7 @@ include "mvtkit/Target.td"
 // match is applied, in order:
 //
 // - Its rules and preferences follow the imported ones, less the types that the
-//   subtarget has no register for.
+//   subtarget has no register for. An Expand of one type always stays.
 // - The types of a register file join the imported file of that name. Those of
 //   "Without" are taken out of all. Those of "Emulated" are floats that may be
 //   deferred without a register, as f32 and f64 always may.
@@ -32,14 +32,14 @@ defvar Powers = [1, 2, 4, 8, 16, 32, 64, 128];
 defvar Moves = [load, store, phi, freeze, select, call, bitcast, extractvalue,
                 insertvalue, extractelement, insertelement, shufflevector];
 defvar Logic = [and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor];
-defvar Sums = [add, sub, icmp, switch, ptrtoint, inttoptr, ptrtoaddr, ptrmask,
+defvar Sums = [add, sub, icmp, switch, inttoptr, ptrmask,
                abs, smin, smax, umin, umax, scmp, ucmp, sadd_sat, ssub_sat,
                uadd_sat, usub_sat, sadd_with_overflow, ssub_with_overflow,
                uadd_with_overflow, usub_with_overflow, reduce_add, reduce_smin,
                reduce_smax, reduce_umin, reduce_umax];
 defvar Bits = [shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
                sshl_sat, ushl_sat];
-defvar Products = [mul, reduce_mul, umul_with_overflow, smul_with_overflow,
+defvar Products = [mul, umul_with_overflow, smul_with_overflow,
                    getelementptr, alloca];
 defvar Quotients = [udiv, sdiv, urem, srem];
 defvar Rows = [vector_insert, vector_extract, vector_reverse, vector_splice_left,
@@ -51,21 +51,21 @@ defvar Lanes = [masked_load, masked_store, masked_gather, masked_scatter,
 defvar Copies = [memcpy, memmove, memset, memcpy_inline, memset_inline];
 defvar Signs = [fneg, fabs, copysign, is_fpclass, arithmetic_fence];
 defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, fcmp, reduce_fadd,
-                     reduce_fmul, constrained_fadd, constrained_fsub,
-                     constrained_fmul, constrained_fdiv, constrained_fmuladd,
-                     constrained_fcmp, constrained_fcmps];
-defvar Rounding = [sqrt, floor, ceil, rint, nearbyint, ftrunc, round, minimum,
-                   maximum, reduce_fminimum, reduce_fmaximum, constrained_sqrt,
-                   constrained_floor, constrained_ceil, constrained_rint,
-                   constrained_nearbyint, constrained_trunc, constrained_round];
+                     constrained_fadd, constrained_fsub, constrained_fmul,
+                     constrained_fdiv, constrained_fmuladd, constrained_fcmp,
+                     constrained_fcmps];
+defvar Extremes = [minimum, maximum, reduce_fminimum, reduce_fmaximum];
+defvar Rounding = !listconcat(Extremes, [
+    sqrt, floor, ceil, rint, nearbyint, ftrunc, round, constrained_sqrt,
+    constrained_floor, constrained_ceil, constrained_rint, constrained_nearbyint,
+    constrained_trunc, constrained_round]);
 // On a 16-bit float, LLVM rounds these twice.
 defvar Fused = [fma, constrained_fma];
 defvar Mathematics = [frem, powi, sin, cos, tan, asin, acos, atan, atan2, sinh,
-                      cosh, tanh, pow, exp, exp2, log, log2, log10, sincos, modf];
+                      cosh, tanh, pow, exp, exp2, log, log2, log10, sincos];
+// LLVM's constrained conversions of integers raise the wrong flags.
 defvar Conversions = [fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat,
-                      fpext, fptrunc, constrained_fptoui, constrained_fptosi,
-                      constrained_uitofp, constrained_sitofp, constrained_fpext,
-                      constrained_fptrunc];
+                      fpext, fptrunc, constrained_fpext, constrained_fptrunc];
 defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
                      vp_shl, vp_lshr, vp_ashr, vp_and, vp_or, vp_xor, vp_abs,
                      vp_smin, vp_smax, vp_umin, vp_umax, vp_ctpop, vp_ctlz, vp_cttz,
@@ -78,23 +78,23 @@ defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
                      vp_fptoui, vp_fptosi, vp_uitofp, vp_sitofp, vp_fptrunc,
                      vp_fpext, vp_select, vp_merge, vp_icmp, vp_fcmp, vp_load,
                      vp_store, vp_gather, vp_scatter, vp_strided_load,
-                     vp_strided_store, vp_reverse, vp_splice, vp_reduce_add,
+                     vp_strided_store, vp_reduce_add,
                      vp_reduce_and, vp_reduce_or, vp_reduce_xor, vp_reduce_smin,
                      vp_reduce_smax, vp_reduce_umin, vp_reduce_umax, vp_reduce_fadd];
-
-// What C's lround and its kin give on every platform.
-defvar ToIntegers = [Defer<[lround, lrint], [i32], from = [f32], calls = true>,
-                     Defer<[llround, llrint], [i64], from = [f32], calls = true>];
 
 // What is left to a backend whose integer registers go up to `word`. It does
 // shifts and products on `pair`, and sums on `most`. Wider ones, and division
 // beyond a word, are ours: that is where we gain, or where a routine is missing.
 //
-// Without `calls`, the backend needs no library for any of this.
+// Without `calls`, the backend needs no library for any of this. Without
+// `strict`, it is not trusted with constrained operations.
 class Deferrals<ValueType word, ValueType pair, ValueType most,
-                list<Operation> except = [], bit calls = true, int lanes = 1024,
+                list<Operation> but = [], bit strict = false, bit calls = true, int lanes = 1024,
                 bit scalable = false, bit float_vectors = true,
                 list<ValueType> reals = [f32, f64]> {
+  defvar except = !listconcat(but, !filter(
+      op, !listconcat(Arithmetic, Rounding, Fused, Conversions),
+      !and(!not(strict), !eq(op.Kind, "Constrained"))));
   defvar Wide = Longest<lanes, [i64], scalable>.Types;
   defvar Wider = !listconcat(Wide, [Vec<4, pair>]);
   defvar Narrow = !listconcat([Vec<lanes, word>]<ValueType>, !tail(Wide));
@@ -113,6 +113,9 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
     Defer<!listremove(Moves, except), !listconcat([most], Wider, Masks, Pointers, Any), up_to = true>,
     Defer<!listremove(Logic, except), !listconcat([most], Wider, Masks), up_to = true>,
     Defer<!listremove(Sums, except), !listconcat([most], Wider, Pointers), up_to = true>,
+    Defer<[ptrtoint, ptrtoaddr], [most, Ptr<0>], up_to = true>,
+    Defer<[reduce_mul, reduce_fmul], Vectors<[lanes], !listconcat([i64]<ValueType>,
+          !if(float_vectors, reals, []<ValueType>))>.Fixed, up_to = true, calls = calls>,
     Defer<!listremove(Rows, except), !listconcat(Wide, Real, Halves, Brains), up_to = true>,
     Defer<[get_active_lane_mask, vector_splice_left, vector_splice_right, vector_reverse],
           Masks, up_to = true>,
@@ -123,10 +126,14 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
     Defer<!listremove(Signs, except), Any, up_to = true, calls = calls>,
     Defer<!listremove(Arithmetic, except), !listconcat(Floats, Half, Brain, Long), up_to = true,
           calls = calls>,
-    Defer<!listremove(!listconcat(Rounding, Library), except), !listconcat(Floats, Half, Brain),
+    Defer<!listremove(Rounding, except), !listconcat(Floats, Half, Brain),
           up_to = true, calls = calls>,
-    Defer<Fused, Floats, up_to = true, calls = calls>,
-    Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, Wide, Floats, Half),
+    Defer<!listremove(Fused, except), Floats, up_to = true, calls = calls>,
+    Defer<!listremove(Library, except),
+          !listconcat(reals, [f16, bf16], Vectors<[lanes], reals>.Fixed), up_to = true, calls = calls>,
+    // Where lanes are taken apart, one that is out of range spoils the others.
+    Defer<!listremove(Conversions, !listconcat(except, !if(strict, []<Operation>, [fptoui]<Operation>))),
+          !listconcat([i64]<ValueType>, Wide, Floats, Half),
           up_to = true, calls = calls>,
     Defer<!listremove(Conversions, except), !listconcat([i64]<ValueType>, reals, Long),
           up_to = true, calls = calls>,

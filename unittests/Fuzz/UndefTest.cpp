@@ -147,6 +147,7 @@ TEST_P(Undef, GivesNoResultThatNoValueCould) {
   for (Op O : getFuzzedOps(Kinds))
     for (VT Type : Types) {
       Module M("", Context);
+      M.setDataLayout(T.getDataLayout());
       // These patterns use a value twice before they are legalized, too.
       bool UsesTwice =
           getInfo(O).isPattern() &&

@@ -19,7 +19,7 @@ endfunction()
 
 add_harness(TypeName ValueTypes lib/ValueTypes/VT.cpp)
 add_harness(JSONTable Target lib/Target/JSON.cpp lib/Target/Model/Verify.cpp)
-add_harness(PassParameter Legalize tools/plugin/Plugin.cpp tools/plugin/Settings.cpp
+add_harness(PassParameter CodeGen tools/plugin/Plugin.cpp tools/plugin/Settings.cpp
   lib/Target/Model/Table.cpp)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/tools/plugin/Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS MVTKIT_VERSION="${PROJECT_VERSION}")

@@ -87,11 +87,14 @@ static void restrictRules(OwnedTable &T, std::vector<Rule> &Rules,
         return R.Act == Action::Defer
                    ? Defers(Type)
                    : R.Act == Action::LibCall || Held.contains(Type) ||
-                         Type.isPointer();
+                         Type.isPointer() ||
+                         (R.Act == Action::Expand && R.From.empty() &&
+                          Types.size() == 1);
       })));
       return Types.empty();
     };
-    return Restrict(R.Types) || (!R.From.empty() && Restrict(R.From));
+    return R.Ops.empty() || Restrict(R.Types) ||
+           (!R.From.empty() && Restrict(R.From));
   });
 }
 

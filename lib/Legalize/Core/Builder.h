@@ -340,6 +340,9 @@ inline const Shape &Shape::limb() const {
 /// Turns a value of an illegal type, at a boundary that keeps it, into a
 /// handle.
 Val unglue(const Shape &S, llvm::Value *V);
+/// Likewise for the result of an instruction that a rule keeps whole, or that
+/// is in a partial register.
+Val unglueResult(const Shape &S, llvm::Instruction *I);
 /// Another handle for the limbs of \p V, which are the low bits of \p Whole.
 Val withWhole(Val V, llvm::Value *Whole);
 /// Turns a handle into a value of its original type \p Type.

@@ -297,7 +297,7 @@ Val Builder::emit(Op O, ArrayRef<Val> Args, const Shape &Result) {
   if (!Info.IntrinsicID)
     I = share(I);
   if (!Result.isLeaf())
-    return unglue(Result, I);
+    return unglueResult(Result, I);
 
   Val V = leaf(Result, I);
   V->Pinned |= all_of(Args, [](Val A) { return A->Pinned; });

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Core/Memory.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>
 
@@ -18,6 +19,10 @@ using namespace mvtkit::lowering;
 static bool gluesInMemory(const Shape &S, Type *Ty) {
   return S.K != Shape::Aggregate &&
          (Ty->isScalableTy() || S.B.Rules.livesInMemory(Ty));
+}
+
+static Value *firstLane(Builder &B) {
+  return ConstantInt::get(Type::getInt64Ty(B.M.getContext()), 0);
 }
 
 /// Whether the ABI has \p V sign-extended already.
@@ -31,7 +36,15 @@ static bool isSignExtended(Value *V) {
 static Val takeApart(const Shape &S, Value *V) {
   Builder &B = S.B;
   if (gluesInMemory(S, V->getType())) {
-    Access Slot = temporary(S);
+    Type *Stored = B.Rules.getStorable(V->getType());
+    Access Slot = temporary(Stored == V->getType() ? S : B.shape(Stored));
+    if (Stored != V->getType()) {
+      V = B.intrinsic(Intrinsic::vector_insert, Stored,
+                      {PoisonValue::get(Stored), V, firstLane(B)});
+      // The lanes that were added may share a byte with the others.
+      if (S.Bits % 8)
+        V = B.insert(new FreezeInst(V));
+    }
     B.insert(new StoreInst(V, Slot.Base.value(), false, Slot.Alignment));
     return load(S, Slot);
   }
@@ -83,6 +96,16 @@ Val lowering::unglue(const Shape &S, Value *V) {
   return Result;
 }
 
+Val lowering::unglueResult(const Shape &S, Instruction *I) {
+  // Each limb is a use, and each use of undef may see another value. The bits
+  // that are loaded do not depend on each other.
+  if (S.K != Shape::Limbs || S.numLimbs() == 1 || isa<LoadInst>(I) ||
+      !(S.B.Rules.isPartialInteger(S.Type) || S.B.Rules.keepsWhole(*I)) ||
+      isGuaranteedNotToBeUndef(I))
+    return unglue(S, I);
+  return withWhole(unglue(S, S.B.share(new FreezeInst(I))), I);
+}
+
 Val lowering::withWhole(Val V, Value *Whole) {
   V = V.builder().compose(V.shape(), V.members());
   V->Glued = Whole;
@@ -117,10 +140,14 @@ Value *lowering::glue(Val V, Type *Ty) {
   if (std::optional<APInt> C = V.constant())
     return ConstantInt::get(Ty, *C);
   if (gluesInMemory(S, Ty)) {
-    Access Slot = temporary(S);
+    Type *Stored = B.Rules.getStorable(Ty);
+    Access Slot = temporary(Stored == Ty ? S : B.shape(Stored));
     store(V, Slot);
-    return B.insert(
-        new LoadInst(Ty, Slot.Base.value(), "", false, Slot.Alignment));
+    Value *All = B.insert(
+        new LoadInst(Stored, Slot.Base.value(), "", false, Slot.Alignment));
+    return Stored == Ty ? All
+                        : B.intrinsic(Intrinsic::vector_extract, Ty,
+                                      {All, firstLane(B)});
   }
 
   if (B.Rules.isPartialInteger(S.Type) && S.numLimbs() > 1 &&

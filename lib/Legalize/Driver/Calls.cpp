@@ -83,7 +83,7 @@ Val Walk::keep(Instruction &I) {
   }
   B.rejoin();
   moveAfter(I);
-  return unglue(B.shape(I.getType()), &I);
+  return unglueResult(B.shape(I.getType()), &I);
 }
 
 CallBase *Walk::insertLike(CallBase &Old, FunctionCallee Callee,

@@ -147,7 +147,8 @@ Val Walk::getPartial(Value *V, const Shape &S) {
     return withWhole(
         resize(get(Cast->getOperand(0)), S, getInfo(getOp(*Cast)).Extension),
         V);
-  return withWhole(withAnalysis(*V, unglue(S, V)), V);
+  auto *I = dyn_cast<Instruction>(V);
+  return withWhole(withAnalysis(*V, I ? unglueResult(S, I) : unglue(S, V)), V);
 }
 
 bool Walk::isWhole(Value *V) {
@@ -487,7 +488,7 @@ void Walk::visitPhis(ArrayRef<Instruction *> Block) {
   for (PHINode *Phi : Deferred) {
     B.moveTo(Phi->getParent()->getFirstInsertionPt());
     B.Location = Phi->getDebugLoc();
-    Val V = unglue(B.shape(Phi->getType()), Phi);
+    Val V = unglueResult(B.shape(Phi->getType()), Phi);
     B.rejoin();
     define(*Phi, V);
     Live.begin(*Phi, V);
