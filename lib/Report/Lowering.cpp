@@ -126,6 +126,8 @@ Lowering Lowerer::lower(const Use &U, bool WantIR) {
   // The legalizer may replace the function.
   std::string Name = F->getName().str();
   LegalizeOptions Options;
+  // A deferred operation would be lost among the glue of a split signature.
+  Options.KeepSignatures = T.getOutcome(U) == Action::Defer;
   if (WantIR)
     Options.OnChoice = [&](const Choice &New) {
       if (!New.Function->getName().starts_with("mvt.") &&

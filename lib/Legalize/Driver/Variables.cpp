@@ -1,7 +1,6 @@
 //===- Variables.cpp - Globals in types that the backend can declare ------===//
 
 #include "Legalize/Driver/Module.h"
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -14,72 +13,95 @@ Type *lowering::getBytesOf(Type *Ty, const DataLayout &DL) {
                         DL.getTypeAllocSize(Ty).getFixedValue());
 }
 
-/// The bytes of \p C, or null if some are not known until it is linked.
-static Constant *toBytes(Constant *C, const DataLayout &DL) {
-  Type *Ty = C->getType(), *Bytes = getBytesOf(Ty, DL);
-  if (isa<UndefValue>(C))
-    return UndefValue::get(Bytes);
-  if (C->isNullValue())
-    return Constant::getNullValue(Bytes);
-  // LLVM's folder reads whole bytes only.
-  if (auto *Number = dyn_cast<ConstantInt>(C); Number && Ty->isIntegerTy())
-    C = ConstantInt::get(C->getContext(), Number->getValue().zext(
-                                              DL.getTypeStoreSizeInBits(Ty)));
-  SmallVector<uint8_t> Data(Bytes->getArrayNumElements());
-  for (uint64_t I = 0, N = DL.getTypeStoreSize(Ty); I != N; ++I) {
-    auto *Byte = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-        C, Bytes->getArrayElementType(), APInt(64, I), DL));
-    if (!Byte)
-      return nullptr;
-    Data[I] = Byte->getZExtValue();
-  }
-  return ConstantDataArray::get(C->getContext(), Data);
-}
-
-/// A constant with the same bytes as \p C, of a type that can be declared, or
-/// null.
-static Constant *redeclare(Constant *C, const Legality &Rules) {
+/// The bits of a number or of a vector of them, unless they hold an address.
+static std::optional<APInt> getBits(Constant *C, const DataLayout &DL) {
   Type *Ty = C->getType();
-  const DataLayout &DL = Rules.DL;
-  if (Rules.canDeclare(Ty))
-    return C;
-  if (Constant *Bytes = toBytes(C, DL))
-    return Bytes;
-  if (auto *Vector = dyn_cast<FixedVectorType>(Ty);
-      Vector && Ty->isIntOrIntVectorTy() &&
-      isa<ConstantData, ConstantVector>(C)) {
-    unsigned Lanes = Vector->getNumElements(), Bits = Ty->getScalarSizeInBits();
-    APInt Packed(Lanes * Bits, 0);
-    for (unsigned I = 0; I != Lanes; ++I)
-      if (auto *Lane = dyn_cast<ConstantInt>(C->getAggregateElement(I)))
-        Packed.insertBits(Lane->getValue(),
-                          (DL.isBigEndian() ? Lanes - 1 - I : I) * Bits);
-      else if (!isa<UndefValue>(C->getAggregateElement(I)))
-        return nullptr;
-    return toBytes(ConstantInt::get(C->getContext(), Packed), DL);
+  APInt Bits(DL.getTypeSizeInBits(Ty), 0);
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
+    for (unsigned I = 0, N = Vector->getNumElements(); I != N; ++I) {
+      Constant *Element = C->getAggregateElement(I);
+      std::optional<APInt> Lane = Element ? getBits(Element, DL) : std::nullopt;
+      if (!Lane)
+        return std::nullopt;
+      Bits.insertBits(*Lane,
+                      (DL.isBigEndian() ? N - 1 - I : I) * Lane->getBitWidth());
+    }
+    return Bits;
   }
-  if (!Ty->isAggregateType())
-    return nullptr;
-
-  SmallVector<Constant *> Fields;
-  uint64_t End = 0;
-  auto PadTo = [&](uint64_t Offset) {
-    if (Offset > End)
-      Fields.push_back(Constant::getNullValue(
-          ArrayType::get(Type::getInt8Ty(C->getContext()), Offset - End)));
-  };
-  auto *Struct = dyn_cast<StructType>(Ty);
-  for (unsigned I = 0; Constant *Field = C->getAggregateElement(I); ++I) {
-    uint64_t Offset = Struct ? DL.getStructLayout(Struct)->getElementOffset(I)
-                             : I * DL.getTypeAllocSize(Field->getType());
-    PadTo(Offset);
-    if (!Fields.emplace_back(redeclare(Field, Rules)))
-      return nullptr;
-    End = Offset + DL.getTypeAllocSize(Fields.back()->getType());
+  if (auto *Number = dyn_cast<ConstantInt>(C))
+    return Number->getValue();
+  if (auto *Number = dyn_cast<ConstantFP>(C)) {
+    Bits = Number->getValue().bitcastToAPInt();
+    // Its larger half comes first in either byte order.
+    return Ty->isPPC_FP128Ty() && DL.isBigEndian() ? Bits.rotl(64) : Bits;
   }
-  PadTo(DL.getTypeAllocSize(Ty));
-  return ConstantStruct::getAnon(C->getContext(), Fields, /*Packed=*/true);
+  return isa<UndefValue>(C) || C->isNullValue() ? std::optional(Bits)
+                                                : std::nullopt;
 }
+
+namespace {
+/// Lays a constant out as runs of bytes, with its pointers between them.
+class Image {
+public:
+  explicit Image(const Legality &Rules) : Rules(Rules), DL(Rules.DL) {}
+
+  /// Returns null if an address is in a type that cannot be declared.
+  Constant *of(Constant *C) {
+    Type *Bytes = getBytesOf(C->getType(), DL);
+    if (isa<UndefValue>(C) || C->isNullValue())
+      return C->isNullValue() ? Constant::getNullValue(Bytes)
+                              : UndefValue::get(Bytes);
+    if (!add(C, 0))
+      return nullptr;
+    endRun(Bytes->getArrayNumElements(), C->getContext());
+    return Fields.size() == 1
+               ? Fields[0]
+               : ConstantStruct::getAnon(Fields, /*Packed=*/true);
+  }
+
+private:
+  void endRun(uint64_t Offset, LLVMContext &Context) {
+    Run.resize(Offset - Start);
+    if (!Run.empty())
+      Fields.push_back(ConstantDataArray::get(Context, Run));
+    Run.clear();
+  }
+
+  bool add(Constant *C, uint64_t Offset) {
+    Type *Ty = C->getType();
+    if (Ty->isAggregateType()) {
+      auto *Struct = dyn_cast<StructType>(Ty);
+      for (unsigned I = 0; Constant *Field = C->getAggregateElement(I); ++I)
+        if (!add(Field,
+                 Offset + (Struct
+                               ? DL.getStructLayout(Struct)->getElementOffset(I)
+                               : I * DL.getTypeAllocSize(Field->getType()))))
+          return false;
+      return true;
+    }
+    if (std::optional<APInt> Bits = getBits(C, DL)) {
+      unsigned Size = DL.getTypeStoreSize(Ty);
+      APInt Stored = Bits->zext(8 * Size);
+      Run.resize(Offset - Start);
+      for (unsigned I = 0; I != Size; ++I)
+        Run.push_back(Stored.extractBitsAsZExtValue(
+            8, 8 * (DL.isBigEndian() ? Size - 1 - I : I)));
+      return true;
+    }
+    endRun(Offset, C->getContext());
+    Fields.push_back(C);
+    Start = Offset + DL.getTypeAllocSize(Ty);
+    return Rules.canDeclare(Ty);
+  }
+
+  const Legality &Rules;
+  const DataLayout &DL;
+  SmallVector<Constant *> Fields;
+  /// The bytes since the last field, and where they start.
+  SmallVector<uint8_t> Run;
+  uint64_t Start = 0;
+};
+} // namespace
 
 Expected<bool> lowering::redeclareVariables(Module &M, const Legality &Rules) {
   bool Changed = false;
@@ -87,10 +109,9 @@ Expected<bool> lowering::redeclareVariables(Module &M, const Legality &Rules) {
     if (Rules.canDeclare(Global.getValueType()))
       continue;
     bool IsDefined = Global.hasInitializer();
-    Constant *New =
-        redeclare(IsDefined ? Global.getInitializer()
-                            : Constant::getNullValue(Global.getValueType()),
-                  Rules);
+    Constant *New = Image(Rules).of(
+        IsDefined ? Global.getInitializer()
+                  : Constant::getNullValue(Global.getValueType()));
     if (!New)
       return make_error<LegalizeError>(Finding{
           M.getModuleIdentifier(), "", "",

@@ -188,6 +188,9 @@ static Val lowerPowi(const Request &R) {
   const Shape &S = R.Result;
   if (S.Bits == 16)
     return widen(R, withElement(S, VT::f32));
+  // Soft float on vectors is long, and the loop would hold it three times.
+  if (S.isVector() && !S.isLeaf())
+    return byLanes(R);
   if (!S.isVector() && !B.has(R.O, S))
     if (Val Result = callLibrary(R))
       return Result;
