@@ -44,8 +44,8 @@ def AVR : Corrections<"avr", ["avr*"]> {
   // breaks on shifts that it has not seen in IR as scalars.
   let Rules = !listconcat(
       Deferrals<i16, i32, i64, !listconcat(
-                    [shl, lshr, ashr, fshl, fshr, sshl_sat, ushl_sat, smul_with_overflow, fcmp],
-                    Rounding, Fused, Mathematics),
+                    [shl, lshr, ashr, fshl, fshr, sshl_sat, ushl_sat, smul_with_overflow, fcmp, fma],
+                    Rounding, Mathematics),
                 lanes = 16, reals = [f32]>.Rules, [
     // libgcc has these in assembly, and uses the multiplier where there is one.
     // Each limb of a shift would be two loops, with more alive than the
@@ -114,7 +114,7 @@ def X86 : Corrections<"x86", ["x86_64*", "amd64*", "i?86*"]> {
 def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
   // Before sm_70, a load or a store can be no more than relaxed.
   let HasAtomicLoadStore = false;
-  let Rules = !listconcat(Deferrals<i64, i128, i128, strict = true, calls = false>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     // These instructions are approximate, and selected only with `afn`.
     Expand<[sin, cos, tanh], [f16, f32, f64, bf16]>,
@@ -126,7 +126,7 @@ def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
 
 def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
   let Registers = [RegisterFile<"Emulated", [f16, bf16]>];
-  let Rules = !listconcat(Deferrals<i64, i128, i128, strict = true, calls = false>.Rules, [
+  let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     Defer<[frem], [f16, f32, f64]>,
   ]);

@@ -47,25 +47,23 @@ defvar Rows = [vector_insert, vector_extract, vector_reverse, vector_splice_left
                vector_interleave4, vector_deinterleave4, vector_interleave8,
                vector_deinterleave8, stepvector];
 defvar Lanes = [masked_load, masked_store, masked_gather, masked_scatter,
-                masked_expandload, masked_compressstore, partial_reduce_add];
+                masked_expandload, masked_compressstore];
 defvar Copies = [memcpy, memmove, memset, memcpy_inline, memset_inline];
 defvar Signs = [fneg, fabs, copysign, is_fpclass, arithmetic_fence];
-defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, fcmp, reduce_fadd,
-                     constrained_fadd, constrained_fsub, constrained_fmul,
-                     constrained_fdiv, constrained_fmuladd, constrained_fcmp,
-                     constrained_fcmps];
+defvar Arithmetic = [fadd, fsub, fmul, fdiv, fmuladd, fcmp, reduce_fadd];
 defvar Extremes = [minimum, maximum, reduce_fminimum, reduce_fmaximum];
-defvar Rounding = !listconcat(Extremes, [
-    sqrt, floor, ceil, rint, nearbyint, ftrunc, round, constrained_sqrt,
-    constrained_floor, constrained_ceil, constrained_rint, constrained_nearbyint,
-    constrained_trunc, constrained_round]);
-// On a 16-bit float, LLVM rounds these twice.
-defvar Fused = [fma, constrained_fma];
+defvar Rounding = !listconcat(Extremes, [sqrt, floor, ceil, rint, nearbyint, ftrunc, round]);
+// Its conversions of integers raise the wrong flags.
+defvar Constrained = [constrained_fadd, constrained_fsub, constrained_fmul,
+                      constrained_fdiv, constrained_fmuladd, constrained_fcmp,
+                      constrained_fcmps, constrained_fpext, constrained_fptrunc];
+defvar ConstrainedRounding = [constrained_fma, constrained_sqrt, constrained_floor,
+                              constrained_ceil, constrained_rint, constrained_nearbyint,
+                              constrained_trunc, constrained_round];
 defvar Mathematics = [frem, powi, sin, cos, tan, asin, acos, atan, atan2, sinh,
                       cosh, tanh, pow, exp, exp2, log, log2, log10, sincos];
-// LLVM's constrained conversions of integers raise the wrong flags.
 defvar Conversions = [fptoui, fptosi, uitofp, sitofp, fptosi_sat, fptoui_sat,
-                      fpext, fptrunc, constrained_fpext, constrained_fptrunc];
+                      fpext, fptrunc];
 defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
                      vp_shl, vp_lshr, vp_ashr, vp_and, vp_or, vp_xor, vp_abs,
                      vp_smin, vp_smax, vp_umin, vp_umax, vp_ctpop, vp_ctlz, vp_cttz,
@@ -89,12 +87,9 @@ defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
 // Without `calls`, the backend needs no library for any of this. Without
 // `strict`, it is not trusted with constrained operations.
 class Deferrals<ValueType word, ValueType pair, ValueType most,
-                list<Operation> but = [], bit strict = false, bit calls = true, int lanes = 1024,
+                list<Operation> except = [], bit strict = false, bit calls = true, int lanes = 1024,
                 bit scalable = false, bit float_vectors = true,
                 list<ValueType> reals = [f32, f64]> {
-  defvar except = !listconcat(but, !filter(
-      op, !listconcat(Arithmetic, Rounding, Fused, Conversions),
-      !and(!not(strict), !eq(op.Kind, "Constrained"))));
   defvar Wide = Longest<lanes, [i64], scalable>.Types;
   defvar Wider = !listconcat(Wide, [Vec<4, pair>]);
   defvar Narrow = !listconcat([Vec<lanes, word>]<ValueType>, !tail(Wide));
@@ -109,6 +104,8 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
   defvar Long = [f80, f128, ppcf128]<ValueType>;
   defvar Any = !listconcat([f16, bf16, f32, f64]<ValueType>, Long, Real, Halves, Brains);
   defvar Library = !if(calls, Mathematics, []<Operation>);
+  defvar Fixed = !listconcat(reals, Vectors<[lanes], !if(float_vectors, reals, []<ValueType>)>.Fixed);
+  defvar Untrusted = !if(strict, except, !listconcat(Constrained, ConstrainedRounding));
   list<Rule> Rules = [
     Defer<!listremove(Moves, except), !listconcat([most], Wider, Masks, Pointers, Any), up_to = true>,
     Defer<!listremove(Logic, except), !listconcat([most], Wider, Masks), up_to = true>,
@@ -128,7 +125,10 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
           calls = calls>,
     Defer<!listremove(Rounding, except), !listconcat(Floats, Half, Brain),
           up_to = true, calls = calls>,
-    Defer<!listremove(Fused, except), Floats, up_to = true, calls = calls>,
+    // On a 16-bit float, LLVM rounds it twice.
+    Defer<!listremove([fma], except), Floats, up_to = true, calls = calls>,
+    Defer<!listremove(Constrained, Untrusted), !listconcat(Fixed, Long), up_to = true, calls = calls>,
+    Defer<!listremove(ConstrainedRounding, Untrusted), Fixed, up_to = true, calls = calls>,
     Defer<!listremove(Library, except),
           !listconcat(reals, [f16, bf16], Vectors<[lanes], reals>.Fixed), up_to = true, calls = calls>,
     // Where lanes are taken apart, one that is out of range spoils the others.

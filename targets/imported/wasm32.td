@@ -51,9 +51,9 @@ def LlvmWasm32Table : Target<"llvm-wasm32"> {
     Defer<[get_active_lane_mask, vector_splice_left, vector_splice_right,
         vector_reverse], [Vec<1024, i1>], when = [Deferring], up_to = true>,
     Defer<[masked_load, masked_store, masked_gather, masked_scatter,
-        masked_expandload, masked_compressstore, partial_reduce_add], [Vec<1024,
-        i64>, Vec<1024, Ptr<0>>, Vec<1024, f32>, Vec<1024, f64>, Vec<1024,
-        f16>], when = [Deferring], up_to = true>,
+        masked_expandload, masked_compressstore], [Vec<1024, i64>, Vec<1024,
+        Ptr<0>>, Vec<1024, f32>, Vec<1024, f64>, Vec<1024, f16>], when =
+        [Deferring], up_to = true>,
     Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
         sshl_sat, ushl_sat, mul, umul_with_overflow, smul_with_overflow,
         getelementptr, alloca], [i128, Vec<1024, i64>, Vec<4, i128>, Ptr<0>,

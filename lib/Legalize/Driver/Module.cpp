@@ -203,10 +203,11 @@ Expected<bool> ModuleLegalizer::run() {
     padVariables(M, Widest);
   for (const Job &J : Jobs)
     Changed |= hideInductionSteps(*J.Fn, J.B->Rules);
+  if (Changed)
+    recordVScale();
   Expected<bool> Redeclared = redeclareVariables(M, signatureBuilder().Rules);
   if (!Redeclared || !Changed)
     return Redeclared;
-  recordVScale();
   describeSignatures(Rewritten, On);
   removeUnused();
   for (auto &[Key, Helper] : Helpers)
