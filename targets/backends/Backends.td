@@ -133,7 +133,9 @@ def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
 }
 
 def VE : Corrections<"ve", ["ve-*"]> {
-  let Rules = !listconcat(Defer64, [
+  // It widens any vector to 256 lanes, on which it selects few operations.
+  let DefaultPreference = Scalarize;
+  let Rules = !listconcat(Deferrals<i64, i128, Int<256>, lanes = 1>.Rules, [
     // Nothing selects these; their predicated forms become a division.
     Expand<[urem, srem], [Vec<256, i32>, Vec<256, i64>]>,
     Defer<[vp_urem, vp_srem], [Vec<256, i32>, Vec<256, i64>]>,
@@ -196,7 +198,7 @@ def Zve32x : Feature<"zve32x">;
 def RISCV : Corrections<"riscv", ["riscv*"]> {
   let Rules = [
     Defer<Predicated, !listconcat(Vectors<[256], [i64, f16, f32, f64]>.Fixed, Vectors<[64], [i64, f16, bf16, f32, f64]>.Scalable),
-          up_to = true, when = [Zve32x]>,
+          up_to = true, calls = true, when = [Zve32x]>,
     // It widens these, though it cannot load or store them.
     Defer<!listconcat(!listremove(Predicated, [vp_icmp, vp_fcmp]), [insertelement, shufflevector]),
           Vectors<!listremove(!range(3, 18), Powers), [i1, i8, i16, i32, i64, f32, f64]>.Scalable,

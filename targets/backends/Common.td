@@ -9,7 +9,8 @@ include "mvtkit/Target.td"
 // - The types of a register file join the imported file of that name. Those of
 //   "Without" are taken out of all. Those of "Emulated" are floats that may be
 //   deferred without a register, as f32 and f64 always may.
-// - A field that it sets replaces the imported one.
+// - A field that it sets replaces the imported one, and DefaultPreference the
+//   imported preferences.
 // - A feature is on where the subtarget has a feature or processor of its name.
 class Corrections<string name, list<string> triples> : Target<name> {
   let Triples = triples;
@@ -84,14 +85,15 @@ defvar Predicated = [vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem,
 // shifts and products on `pair`, and sums on `most`. Wider ones, and division
 // beyond a word, are ours: that is where we gain, or where a routine is missing.
 //
-// Without `calls`, the backend needs no library for any of this. Without
-// `strict`, it is not trusted with constrained operations.
+// With `calls`, a table that drops the libraries drops all of this: our products
+// among the backend's sums are slower than either's alone. Without `strict`, the
+// backend is not trusted with constrained operations.
 class Deferrals<ValueType word, ValueType pair, ValueType most,
                 list<Operation> except = [], bit strict = false, bit calls = true, int lanes = 1024,
                 bit scalable = false, bit float_vectors = true,
                 list<ValueType> reals = [f32, f64]> {
   defvar Wide = Longest<lanes, [i64], scalable>.Types;
-  defvar Wider = !listconcat(Wide, [Vec<4, pair>]);
+  defvar Wider = !listconcat(Wide, [Vec<!if(!lt(lanes, 4), lanes, 4), pair>]);
   defvar Narrow = !listconcat([Vec<lanes, word>]<ValueType>, !tail(Wide));
   defvar Masks = Longest<lanes, [i1], scalable>.Types;
   defvar Pointers = !listconcat([Ptr<0>]<ValueType>, Longest<lanes, [Ptr<0>], scalable>.Types);
@@ -107,16 +109,16 @@ class Deferrals<ValueType word, ValueType pair, ValueType most,
   defvar Fixed = !listconcat(reals, Vectors<[lanes], !if(float_vectors, reals, []<ValueType>)>.Fixed);
   defvar Untrusted = !if(strict, except, !listconcat(Constrained, ConstrainedRounding));
   list<Rule> Rules = [
-    Defer<!listremove(Moves, except), !listconcat([most], Wider, Masks, Pointers, Any), up_to = true>,
-    Defer<!listremove(Logic, except), !listconcat([most], Wider, Masks), up_to = true>,
-    Defer<!listremove(Sums, except), !listconcat([most], Wider, Pointers), up_to = true>,
-    Defer<[ptrtoint, ptrtoaddr], [most, Ptr<0>], up_to = true>,
+    Defer<!listremove(Moves, except), !listconcat([most], Wider, Masks, Pointers, Any), up_to = true, calls = calls>,
+    Defer<!listremove(Logic, except), !listconcat([most], Wider, Masks), up_to = true, calls = calls>,
+    Defer<!listremove(Sums, except), !listconcat([most], Wider, Pointers), up_to = true, calls = calls>,
+    Defer<[ptrtoint, ptrtoaddr], [most, Ptr<0>], up_to = true, calls = calls>,
     Defer<[reduce_mul, reduce_fmul], Vectors<[lanes], !listconcat([i64]<ValueType>,
           !if(float_vectors, reals, []<ValueType>))>.Fixed, up_to = true, calls = calls>,
-    Defer<!listremove(Rows, except), !listconcat(Wide, Real, Halves, Brains), up_to = true>,
+    Defer<!listremove(Rows, except), !listconcat(Wide, Real, Halves, Brains), up_to = true, calls = calls>,
     Defer<[get_active_lane_mask, vector_splice_left, vector_splice_right, vector_reverse],
-          Masks, up_to = true>,
-    Defer<!listremove(Lanes, except), !listconcat(Wide, !tail(Pointers), Real, Halves), up_to = true>,
+          Masks, up_to = true, calls = calls>,
+    Defer<!listremove(Lanes, except), !listconcat(Wide, !tail(Pointers), Real, Halves), up_to = true, calls = calls>,
     Defer<!listremove(!listconcat(Bits, Products), except), !listconcat([pair], Wider, Pointers),
           up_to = true, calls = calls>,
     Defer<!listremove(Quotients, except), !listconcat([word], Narrow), up_to = true, calls = calls>,

@@ -154,19 +154,21 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         Vec<1024, i64>, ScalableVec<128, i64>, Vec<4, i128>, Vec<1024, i1>,
         ScalableVec<128, i1>, Ptr<0>, Vec<1024, Ptr<0>>, ScalableVec<128,
         Ptr<0>>, f32, f64, Vec<1024, f32>, Vec<1024, f64>, ScalableVec<128,
-        f32>, ScalableVec<128, f64>], when = [Deferring], up_to = true>,
+        f32>, ScalableVec<128, f64>], when = [Deferring], up_to = true, calls =
+        true>,
     Defer<[and, or, xor, zext, sext, trunc, reduce_and, reduce_or, reduce_xor],
         [i128, Vec<1024, i64>, ScalableVec<128, i64>, Vec<4, i128>, Vec<1024,
-        i1>, ScalableVec<128, i1>], when = [Deferring], up_to = true>,
+        i1>, ScalableVec<128, i1>], when = [Deferring], up_to = true, calls =
+        true>,
     Defer<[add, sub, icmp, switch, inttoptr, ptrmask, abs, smin, smax, umin,
         umax, scmp, ucmp, sadd_sat, ssub_sat, uadd_sat, usub_sat,
         sadd_with_overflow, ssub_with_overflow, uadd_with_overflow,
         usub_with_overflow, reduce_add, reduce_smin, reduce_smax, reduce_umin,
         reduce_umax], [i128, Vec<1024, i64>, ScalableVec<128, i64>, Vec<4,
         i128>, Ptr<0>, Vec<1024, Ptr<0>>, ScalableVec<128, Ptr<0>>], when =
-        [Deferring], up_to = true>,
+        [Deferring], up_to = true, calls = true>,
     Defer<[ptrtoint, ptrtoaddr], [i128, Ptr<0>], when = [Deferring], up_to =
-        true>,
+        true, calls = true>,
     Defer<[reduce_mul, reduce_fmul], [Vec<1024, i64>, Vec<1024, f32>, Vec<1024,
         f64>], when = [Deferring], up_to = true, calls = true>,
     Defer<[vector_insert, vector_extract, vector_reverse, vector_splice_left,
@@ -174,15 +176,15 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         vector_interleave4, vector_deinterleave4, vector_interleave8,
         vector_deinterleave8, stepvector], [Vec<1024, i64>, ScalableVec<128,
         i64>, Vec<1024, f32>, Vec<1024, f64>, ScalableVec<128, f32>,
-        ScalableVec<128, f64>], when = [Deferring], up_to = true>,
+        ScalableVec<128, f64>], when = [Deferring], up_to = true, calls = true>,
     Defer<[get_active_lane_mask, vector_splice_left, vector_splice_right,
         vector_reverse], [Vec<1024, i1>, ScalableVec<128, i1>], when =
-        [Deferring], up_to = true>,
+        [Deferring], up_to = true, calls = true>,
     Defer<[masked_load, masked_store, masked_gather, masked_scatter,
         masked_expandload], [Vec<1024, i64>, ScalableVec<128, i64>, Vec<1024,
         Ptr<0>>, ScalableVec<128, Ptr<0>>, Vec<1024, f32>, Vec<1024, f64>,
         ScalableVec<128, f32>, ScalableVec<128, f64>], when = [Deferring], up_to
-        = true>,
+        = true, calls = true>,
     Defer<[shl, lshr, ashr, fshl, fshr, bswap, bitreverse, ctpop, ctlz, cttz,
         sshl_sat, ushl_sat, mul, umul_with_overflow, smul_with_overflow,
         getelementptr, alloca], [i128, Vec<1024, i64>, ScalableVec<128, i64>,
@@ -236,7 +238,7 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         vp_reduce_or, vp_reduce_xor, vp_reduce_smin, vp_reduce_smax,
         vp_reduce_umin, vp_reduce_umax, vp_reduce_fadd], [Vec<256, i64>,
         Vec<256, f32>, Vec<256, f64>, nxv64i64, nxv64f32, nxv64f64], when =
-        [Deferring], up_to = true>,
+        [Deferring], up_to = true, calls = true>,
     Defer<[vp_add, vp_sub, vp_mul, vp_udiv, vp_sdiv, vp_urem, vp_srem, vp_shl,
         vp_lshr, vp_ashr, vp_and, vp_or, vp_xor, vp_abs, vp_smin, vp_smax,
         vp_umin, vp_umax, vp_ctpop, vp_ctlz, vp_cttz, vp_bswap, vp_bitreverse,

@@ -45,12 +45,14 @@ static void correctFields(OwnedTable &T, const Table &Entry) {
   Take(&Table::HasRuntimeLibrary, &Table::HasCLibrary, &Table::SplitSignatures,
        &Table::MaxArgumentRegisters, &Table::MaxReturnRegisters,
        &Table::MaxInlineLanes, &Table::AtomicWidths, &Table::HasAtomicLoadStore,
-       &Table::HasFence, &Table::HasUnalignedAtomics, &Table::HasByVal,
-       &Table::HasStructRet, &Table::HasVarArgs, &Table::HasDynamicAlloca,
-       &Table::DeclaresMemoryTypes);
+       &Table::HasFence, &Table::DefaultPreference, &Table::HasUnalignedAtomics,
+       &Table::HasByVal, &Table::HasStructRet, &Table::HasVarArgs,
+       &Table::HasDynamicAlloca, &Table::DeclaresMemoryTypes);
   if (Entry.SplitSignatures)
     T.Triples = Entry.Triples;
-  std::vector<Preference> Preferences(T.Preferences);
+  std::vector<Preference> Preferences;
+  if (Entry.DefaultPreference == VectorPreference::Cheapest)
+    Preferences = T.Preferences;
   append_range(Preferences, Entry.Preferences);
   T.Preferences = T.saveAll(Preferences);
 }

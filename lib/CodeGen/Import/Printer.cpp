@@ -159,6 +159,8 @@ void Printer::print() {
   if (T.SplitSignatures)
     OS << "  let SplitSignatures = true;\n  let Triples = "
        << spellList(T.Triples, quote) << ";\n";
+  if (T.DefaultPreference != VectorPreference::Cheapest)
+    OS << "  let DefaultPreference = " << getName(T.DefaultPreference) << ";\n";
   if (T.DeclaresMemoryTypes)
     OS << "  let DeclaresMemoryTypes = true;\n";
   if (T.HasUnalignedAtomics)

@@ -420,12 +420,23 @@ Val Walk::lowerComputation(Instruction &I, Op O) {
   return {};
 }
 
+Val Walk::keepComputation(Instruction &I) {
+  if (!isa<ZExtInst, SExtInst>(I) || B.Rules.allows(I.getType()) ||
+      B.shape(I.getType()).K != Shape::Limbs || !isWantedInParts(I))
+    return keep(I);
+  // The limbs of an extension are known without taking it apart.
+  Val Parts = resize(get(I.getOperand(0)), B.shape(I.getType()),
+                     getInfo(getOp(I)).Extension);
+  keep(I);
+  return withWhole(Parts, &I);
+}
+
 Val Walk::lower(Instruction &I) {
   Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
   // A constant expression is in no block, and so cannot stay.
   if ((B.T.goesBeyondRegisters(O) || B.T.mayDefer(O) || O == Op::alloca) &&
       I.getParent() && B.Rules.keepsWhole(I))
-    return keep(I);
+    return keepComputation(I);
   switch (O) {
   case Op::getelementptr:
     return lowerAddress(cast<GetElementPtrInst>(I));

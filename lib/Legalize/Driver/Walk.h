@@ -93,6 +93,8 @@ private:
   void lowerReturn(llvm::ReturnInst &Return);
   /// Leaves \p I in place, with glue for its operands and result.
   Val keep(llvm::Instruction &I);
+  /// Likewise where a rule keeps it whole.
+  Val keepComputation(llvm::Instruction &I);
   /// Whether \p V is still there as the program has it, and may stay so.
   bool isWhole(llvm::Value *V);
   /// Whether some user of the deferred \p I will ask for its parts.

@@ -23,7 +23,7 @@ static bool forEachMaskedSlice(
             ? findCarrier(O, *M.S,
                           Scattered ? A : A.at(M.First, laneBits(S) / 8))
             : nullptr);
-    if (!Carriers.back() ||
+    if (!Carriers.back() || !M.S->condition().isLeaf() ||
         (Scattered && !M.S->withElement(A.Base.shape().element()).isLeaf()))
       return false;
   }
