@@ -437,8 +437,16 @@ Type *Legality::getStorable(Type *Ty) const {
   if (!Vector || !HasScalable ||
       (Ty->getScalarSizeInBits() % 8 && DL.isBigEndian()))
     return Ty;
-  return ScalableVectorType::get(Vector->getElementType(),
-                                 bit_ceil(Vector->getMinNumElements()));
+  Type *Longer = ScalableVectorType::get(Vector->getElementType(),
+                                         bit_ceil(Vector->getMinNumElements()));
+  // Nothing is gained by a register that memory cannot fill.
+  VT Held = classify(Longer).Type;
+  auto Reaches = [&](Op O) {
+    return allowsAccess(O, Held, Held,
+                        {DL.getABITypeAlign(Longer), DL.getAllocaAddrSpace()});
+  };
+  return !allows(Longer) || (Reaches(Op::load) && Reaches(Op::store)) ? Longer
+                                                                      : Ty;
 }
 
 bool Legality::canDeclare(Type *Ty) const {

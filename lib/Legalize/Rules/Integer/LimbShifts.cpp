@@ -92,8 +92,10 @@ struct Distance {
     const Shape &Limb = S.limb();
     unsigned Width = Limb.Bits, First = bit_floor(S.numLimbs() - 1);
     if (std::optional<APInt> Known = Amount.constant()) {
-      Limbs = Known->getZExtValue() / Width;
-      Bits = S.B.constant(Limb, Known->urem(Width));
+      // Any more gives poison.
+      uint64_t By = Known->getLimitedValue(S.Bits - 1);
+      Limbs = By / Width;
+      Bits = S.B.constant(Limb, By % Width);
       return;
     }
     bool Binary = isPowerOf2_32(Width);
@@ -137,8 +139,9 @@ static Val shiftLimbs(Op O, Val X, Val Amount) {
     X = pin(X);
   Amount = pin(zext(Amount, countShape(S)));
   if (S.K == Shape::Memory)
-    return (Known ? Stream::of(X).shift(O, S, Known->getZExtValue())
-                  : Stream::of(X).shift(O, S, Amount))
+    return (Known
+                ? Stream::of(X).shift(O, S, Known->getZExtValue())
+                : Stream::of(X).shift(O, S, Amount))
         .finish(S);
   Val Fill =
       O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);

@@ -251,7 +251,7 @@ Val lowering::shiftInLoop(Op O, Val X, Val Count) {
   Builder &B = X.builder();
   unsigned Width = Count.bits();
   double Trips =
-      Count.constant() ? Count.constant()->getZExtValue() : Width / 2.0;
+      Count.constant() ? Count.constant()->getLimitedValue(Width) : Width / 2.0;
   // Poison may be any number, and the loop should still end soon.
   Count = freeze(Count) & APInt::getLowBitsSet(Width, Log2_32_Ceil(Width));
   B.when(ne(Count, 0), &X, [&] {
