@@ -21,6 +21,9 @@ static bool gluesInMemory(const Shape &S, Type *Ty) {
          (Ty->isScalableTy() || S.B.Rules.livesInMemory(Ty));
 }
 
+/// Whether a poison lane of \p S would spoil its neighbours in memory.
+static bool sharesBytes(const Shape &S) { return S.isVector() && S.Bits % 8; }
+
 static Value *firstLane(Builder &B) {
   return ConstantInt::get(Type::getInt64Ty(B.M.getContext()), 0);
 }
@@ -38,13 +41,11 @@ static Val takeApart(const Shape &S, Value *V) {
   if (gluesInMemory(S, V->getType())) {
     Type *Stored = B.Rules.getStorable(V->getType());
     Access Slot = temporary(Stored == V->getType() ? S : B.shape(Stored));
-    if (Stored != V->getType()) {
+    if (Stored != V->getType())
       V = B.intrinsic(Intrinsic::vector_insert, Stored,
                       {PoisonValue::get(Stored), V, firstLane(B)});
-      // The lanes that were added may share a byte with the others.
-      if (S.Bits % 8)
-        V = B.insert(new FreezeInst(V));
-    }
+    if (sharesBytes(S))
+      V = B.insert(new FreezeInst(V));
     B.insert(new StoreInst(V, Slot.Base.value(), false, Slot.Alignment));
     return load(S, Slot);
   }
@@ -142,7 +143,7 @@ Value *lowering::glue(Val V, Type *Ty) {
   if (gluesInMemory(S, Ty)) {
     Type *Stored = B.Rules.getStorable(Ty);
     Access Slot = temporary(Stored == Ty ? S : B.shape(Stored));
-    store(V, Slot);
+    store(sharesBytes(S) ? freeze(V) : V, Slot);
     Value *All = B.insert(
         new LoadInst(Stored, Slot.Base.value(), "", false, Slot.Alignment));
     return Stored == Ty ? All
