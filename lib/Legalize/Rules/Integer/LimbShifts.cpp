@@ -139,9 +139,8 @@ static Val shiftLimbs(Op O, Val X, Val Amount) {
     X = pin(X);
   Amount = pin(zext(Amount, countShape(S)));
   if (S.K == Shape::Memory)
-    return (Known
-                ? Stream::of(X).shift(O, S, Known->getZExtValue())
-                : Stream::of(X).shift(O, S, Amount))
+    return (Known ? Stream::of(X).shift(O, S, Known->getZExtValue())
+                  : Stream::of(X).shift(O, S, Amount))
         .finish(S);
   Val Fill =
       O == Op::ashr ? signFill(LimbArray(X)[N - 1]) : B.constant(Limb, 0);
