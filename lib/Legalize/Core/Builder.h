@@ -157,7 +157,7 @@ public:
   /// A freeze of the leaf \p V. One that \p OnlyPins need not stop poison, and
   /// so is deleted if \p V turns out not to be undef.
   Val emitFreeze(Val V, bool OnlyPins);
-  /// Keeps \p I, the last that was inserted, even if it stays unused.
+  /// Keeps the new instruction \p I even if it stays unused.
   void retain(llvm::Instruction *I);
   Val vscale(const Shape &S);
   /// The number of lanes in \p S, and \p N lanes of its kind.
@@ -255,6 +255,9 @@ public:
   /// or with \p Free false, keeps them for good.
   void settleSlots(bool Free = true);
   void forgetFreeSlots() { Slots.Free.clear(); }
+  /// Ends a step: those of its slots that no kept handle refers to, and that
+  /// are never in use together, become one.
+  void overlaySlots();
   /// @}
 
   void beginFunction(llvm::Function &Fn);
@@ -282,6 +285,12 @@ private:
   /// Takes back the instructions in Created from \p First on.
   void rollBack(size_t First);
   void branch(Val Condition, llvm::BasicBlock *True, llvm::BasicBlock *False);
+  /// Slots within a factor of two in size stand in for one another.
+  static int sizeClass(llvm::TypeSize Bytes);
+  static llvm::TypeSize sizeOf(const llvm::AllocaInst &Slot);
+  /// Lets \p Slot hold a \p Type too.
+  static void enlarge(llvm::AllocaInst &Slot, llvm::Type *Type,
+                      llvm::Align Alignment);
 
   TypeMap Types;
   llvm::SpecificBumpPtrAllocator<Shape> Shapes;
@@ -297,6 +306,7 @@ private:
   std::vector<llvm::Instruction *> Created;
   /// The new freezes that only pin. It may list some that were taken back.
   llvm::SmallPtrSet<llvm::Value *, 16> Pins;
+  llvm::SmallPtrSet<llvm::Value *, 16> Retained;
   llvm::Function *F = nullptr;
   llvm::BasicBlock *Block = nullptr;
   llvm::BasicBlock::iterator Position;

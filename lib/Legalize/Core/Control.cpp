@@ -109,14 +109,20 @@ static Val copySlots(Val V) {
   return V.isLeaf() ? V : V.builder().compose(V.shape(), Members);
 }
 
-/// Slots within a factor of two in size stand in for one another.
-static int sizeClass(TypeSize Bytes) {
+int Builder::sizeClass(TypeSize Bytes) {
   int Class = Log2_64_Ceil(Bytes.getKnownMinValue());
   return Bytes.isScalable() ? -Class : Class;
 }
 
-static TypeSize sizeOf(const AllocaInst &Slot) {
+TypeSize Builder::sizeOf(const AllocaInst &Slot) {
   return Slot.getDataLayout().getTypeStoreSize(Slot.getAllocatedType());
+}
+
+void Builder::enlarge(AllocaInst &Slot, Type *Ty, Align Alignment) {
+  if (TypeSize::isKnownLT(sizeOf(Slot),
+                          Slot.getDataLayout().getTypeStoreSize(Ty)))
+    Slot.setAllocatedType(Ty);
+  Slot.setAlignment(std::max(Slot.getAlign(), Alignment));
 }
 
 void Builder::detachPhis(MutableArrayRef<Val> Phis) {
@@ -269,12 +275,10 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
           ? ScalableVectorType::get(Byte, PowerOf2Ceil(alignTo(Size, 16)))
           : static_cast<Type *>(ArrayType::get(Byte, Size));
   AllocaInst *Slot;
-  TypeSize Needed = DL.getTypeStoreSize(IR);
-  if (auto &Free = Slots.Free[sizeClass(Needed)]; !Free.empty()) {
+  if (auto &Free = Slots.Free[sizeClass(DL.getTypeStoreSize(IR))];
+      !Free.empty()) {
     Slot = Free.pop_back_val();
-    if (TypeSize::isKnownLT(sizeOf(*Slot), Needed))
-      Slot->setAllocatedType(IR);
-    Slot->setAlignment(std::max(Slot->getAlign(), Alignment));
+    enlarge(*Slot, IR, Alignment);
   } else {
     BasicBlock &Entry = F->getEntryBlock();
     Slot = new AllocaInst(IR, DL.getAllocaAddrSpace(), nullptr, Alignment);

@@ -348,7 +348,11 @@ constexpr unsigned MaxUsersSearched = 8, MaxDistance = 256;
 /// handle, so facts that hold for one request do not reach the other.
 Instruction *Builder::findTwin(Instruction &I) const {
   Value *Key = nullptr;
+  ArrayRef<Instruction *> Own = Created;
   for (Value *V : I.operands()) {
+    // overlaySlots() must see all that a step derives from a slot.
+    if (isa<AllocaInst>(V) && Slots.References.contains(V))
+      Own = ArrayRef(Created).drop_front(StepStart);
     if (isa<Constant>(V))
       continue;
     if (V->hasOneUse())
@@ -372,7 +376,7 @@ Instruction *Builder::findTwin(Instruction &I) const {
     auto *Twin = cast<Instruction>(U);
     if (Twin->getOpcode() == I.getOpcode() && Twin->getParent() == Block &&
         Twin->getOperand(0) == I.getOperand(0) && Twin->isIdenticalTo(&I) &&
-        IsNear(reverse(Created), Twin) &&
+        IsNear(reverse(Own), Twin) &&
         IsNear(make_pointer_range(reverse(before())), Twin))
       return Twin;
   }
@@ -403,9 +407,9 @@ Val Builder::emitFreeze(Val V, bool OnlyPins) {
   return Result;
 }
 
-void Builder::retain(Instruction *) {
+void Builder::retain(Instruction *I) {
   assert(!isAttempting() && "it could not be taken back");
-  Created.pop_back();
+  Retained.insert(I);
 }
 
 Val Builder::vscale(const Shape &S) {
@@ -433,6 +437,7 @@ void Builder::beginFunction(Function &Fn) {
 void Builder::endFunction() {
   sweep();
   Pins.clear();
+  Retained.clear();
   Created.clear();
   Nodes.Reset();
   Slots = SlotState();

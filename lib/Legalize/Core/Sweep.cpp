@@ -111,7 +111,8 @@ void Builder::sweep() {
     for (Instruction *&I : reverse(Created)) {
       if (!I)
         continue;
-      if (I->use_empty() && !I->isTerminator() && !I->mayHaveSideEffects()) {
+      if (I->use_empty() && !I->isTerminator() && !I->mayHaveSideEffects() &&
+          !Retained.contains(I)) {
         Again |= isa<PHINode>(I);
         std::exchange(I, nullptr)->eraseFromParent();
       } else if (isa<FreezeInst>(I) &&

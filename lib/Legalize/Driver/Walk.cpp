@@ -340,6 +340,7 @@ void Walk::visit(Instruction &I) {
   if (!Stays)
     Replaced.push_back(&I);
   Live.begin(I, Result);
+  B.overlaySlots();
 }
 
 /// The extension that the block of \p Phi would give it anyway. It costs no
@@ -657,6 +658,7 @@ void Walk::build() {
     Arg = freeze(Arg);
   B.insert(ReturnInst::Create(F.getContext(),
                               Sig->passResult(B, J.Body(Args), Attrs)));
+  B.overlaySlots();
   B.endFunction();
 }
 
