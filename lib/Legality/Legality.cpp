@@ -183,8 +183,7 @@ bool Legality::allows(const OpUse &U) const {
 
 bool Legality::keepsWhole(const OpUse &U) const {
   if (!T.goesBeyondRegisters(U.Operation) || T.getAction(U) > Action::Custom ||
-      (T.isRegisterType(U.Type) &&
-       (!U.From.isValid() || T.isRegisterType(U.From))))
+      T.isInRegisters(U))
     return false;
   // That is how the parts of a value are reached.
   return !U.Constant || !Instruction::isShift(getInfo(U.Operation).Opcode) ||
@@ -221,6 +220,10 @@ bool Legality::keepsWhole(const Instruction &I) const {
       return true;
   }
   return T.goesBeyondRegisters(O) && !movesLimbs(I) && keepsWhole(getUse(I, O));
+}
+
+bool Legality::isRewritten(const Instruction &I) const {
+  return !T.getRewrites().empty() && T.findRewrite(getUse(I, getOp(I)));
 }
 
 VT Legality::getWideCount(unsigned Space) const {

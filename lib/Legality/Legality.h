@@ -90,6 +90,9 @@ public:
     return T.mayDefer(O) && isDeferred(U, O);
   }
   bool defers(const llvm::Instruction &I) const;
+  /// Whether the table has its own expansion of \p I, which is preferred to any
+  /// that we know for a context.
+  bool isRewritten(const llvm::Instruction &I) const;
   /// Whether \p O may convert between two legal types.
   bool allowsConversion(Op O, VT To, VT From) const;
   /// Whether \p O, a load, a store or a masked form, may move \p InMemory from

@@ -52,24 +52,28 @@ static bool isBoundToRegisters(const Function &Fn) {
   });
 }
 
-/// Whether a local function has a use that cannot change along with it.
-static bool escapes(const Function &Fn) {
-  // A front end puts variadic arguments where the fixed ones leave room. Both
-  // ends of a musttail call must change together, so neither does. These
-  // conventions have registers for only so many parts.
-  if (Fn.isVarArg() || Fn.hasFnAttribute(Attribute::Naked) ||
-      is_contained({CallingConv::GHC, CallingConv::HiPE}, Fn.getCallingConv()))
-    return true;
+bool mvtkit::isOnlyCalled(const Function &Fn) {
   Fn.removeDeadConstantUsers();
-  return any_of(Fn.uses(),
+  return all_of(Fn.uses(),
                 [&](const Use &U) {
                   auto *Call = dyn_cast<CallBase>(U.getUser());
-                  return !Call || !Call->isCallee(&U) ||
-                         Call->isMustTailCall() ||
-                         Call->getFunctionType() != Fn.getFunctionType();
-                }) ||
-         any_of(Fn, std::mem_fn<const CallInst *() const>(
-                        &BasicBlock::getTerminatingMustTailCall));
+                  return Call && Call->isCallee(&U) &&
+                         !Call->isMustTailCall() &&
+                         Call->getFunctionType() == Fn.getFunctionType();
+                }) &&
+         none_of(Fn, [](const BasicBlock &BB) {
+           return BB.getTerminatingMustTailCall();
+         });
+}
+
+/// Whether a local function has a use that cannot change along with it.
+static bool escapes(const Function &Fn) {
+  // A front end puts variadic arguments where the fixed ones leave room. These
+  // conventions have registers for only so many parts.
+  return Fn.isVarArg() || Fn.hasFnAttribute(Attribute::Naked) ||
+         is_contained({CallingConv::GHC, CallingConv::HiPE},
+                      Fn.getCallingConv()) ||
+         !isOnlyCalled(Fn);
 }
 
 bool SignaturePolicy::keeps(const Function &Fn) {

@@ -43,6 +43,10 @@ private:
   llvm::DenseMap<const llvm::Function *, bool> Kept;
 };
 
+/// Whether each use of \p Fn is a call that can change along with its type.
+/// Both ends of a musttail call must change together, so neither can.
+bool isOnlyCalled(const llvm::Function &Fn);
+
 /// What \p Call calls and with which type, looking through a statepoint.
 std::pair<llvm::Value *, llvm::FunctionType *>
 getCalled(const llvm::CallBase &Call);

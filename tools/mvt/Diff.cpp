@@ -89,10 +89,6 @@ private:
   /// A type that only one table holds has been reported as such. Its operations
   /// are reported where a rule has a say.
   bool differs(Op O, VT Type, VT From = {}) const {
-    auto Holds = [&](const Target &T) {
-      return T.isRegisterType(Type) &&
-             (!From.isValid() || T.isRegisterType(From));
-    };
     OpUse U{O, Type, From};
     Action InA = A.getOutcome(U), InB = B.getOutcome(U);
     if (InA == InB)
@@ -100,11 +96,11 @@ private:
               B.hasCosts(O) || A.dependsOnConstant(O) ||
               B.dependsOnConstant(O)) &&
              describeAction(A, U) != describeAction(B, U);
-    if (Holds(A) == Holds(B))
+    if (A.isInRegisters(U) == B.isInRegisters(U))
       return true;
     return !getInfo(O).LegalByDefault ||
-           (Holds(A) ? InA != Action::Legal || InB != Action::Expand
-                     : InB != Action::Legal || InA != Action::Expand);
+           (A.isInRegisters(U) ? InA != Action::Legal || InB != Action::Expand
+                               : InB != Action::Legal || InA != Action::Expand);
   }
 
   void add(const report::Use &U) {

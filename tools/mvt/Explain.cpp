@@ -100,8 +100,7 @@ static void followRoute(const Target &T, Lowerer &Examples, report::Use U,
   Op O = U.Operation;
   bool Converts = U.From.isValid();
   Action Act = T.getAction(U);
-  bool InRegisters =
-      T.isRegisterType(U.Type) && (!Converts || T.isRegisterType(U.From));
+  bool InRegisters = T.isInRegisters(U);
 
   if (T.getOutcome(U) == Action::Defer) {
     const Rule &R = *T.findDeferral(U);

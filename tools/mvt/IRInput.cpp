@@ -212,7 +212,7 @@ Expected<LegalizeFlags::Task> LegalizeFlags::load() const {
   if (!Read)
     return Read.takeError();
   const Module &M = Read->module();
-  if (!M.getTargetTriple().empty() && (!T || T->isBuiltin()))
+  if (!M.getTargetTriple().empty() && (!T || isImported(*T)))
     registerBackends();
   if (Error E = T ? followProcessors(M, *T, Options)
                   : importForModule(M, Table.Features, Options).moveInto(T))

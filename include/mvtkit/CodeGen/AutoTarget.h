@@ -27,6 +27,10 @@ llvm::Expected<Target> importForModule(const llvm::Module &M,
 llvm::Error followProcessors(const llvm::Module &M, const Target &T,
                              LegalizeOptions &Options);
 
+/// Whether \p T is a built-in table for one of LLVM's backends. For any other,
+/// followProcessors() needs no backend to be registered.
+bool isImported(const Target &T);
+
 } // namespace mvtkit
 
 #endif // MVTKIT_CODEGEN_AUTOTARGET_H

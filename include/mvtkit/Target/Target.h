@@ -51,6 +51,11 @@ public:
         return Slots[I].Index;
   }
   bool isRegisterType(VT Type) const { return getRegisterIndex(Type) >= 0; }
+  /// Whether registers hold both types of \p U.
+  bool isInRegisters(const OpUse &U) const {
+    return isRegisterType(U.Type) &&
+           (!U.From.isValid() || isRegisterType(U.From));
+  }
   /// Whether only files with `only` hold \p Type.
   bool isPartial(VT Type) const { return llvm::is_contained(Partial, Type); }
   bool hasPartialRegisters() const { return !Partial.empty(); }

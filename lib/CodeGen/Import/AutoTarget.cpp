@@ -112,28 +112,41 @@ Expected<mvtkit::Target> mvtkit::importForModule(const Module &M,
   return Whole->withFeatures("");
 }
 
-Error mvtkit::followProcessors(const Module &M, const Target &T,
-                               LegalizeOptions &Options) {
-  static constexpr std::tuple<StringLiteral, StringLiteral, StringLiteral>
-      Imported[] = {
+namespace {
+struct Origin {
+  StringLiteral Name, TripleName, Features;
+};
+} // namespace
+
+static const Origin *findOrigin(const mvtkit::Target &T) {
+  static constexpr Origin Imported[] = {
 #define IMPORTED(Name, TripleName, Features) {Name, TripleName, Features},
 #include "Imported.def"
-      };
+  };
+  const Origin *Found =
+      find_if(Imported, [&](const Origin &O) { return O.Name == T.getName(); });
+  return Found != std::end(Imported) && T.isBuiltin() ? Found : nullptr;
+}
+
+bool mvtkit::isImported(const Target &T) { return findOrigin(T); }
+
+Error mvtkit::followProcessors(const Module &M, const Target &T,
+                               LegalizeOptions &Options) {
+  const Origin *From = findOrigin(T);
+  if (!From)
+    return Error::success();
   const Triple &Own = M.getTargetTriple();
-  for (auto [Name, TripleName, Features] : Imported) {
-    Triple Its(TripleName);
-    std::string Ignored;
-    if (!T.isBuiltin() || T.getName() != Name ||
-        (Own.getArch() != Its.getArch() && !(Own.isBPF() && Its.isBPF())) ||
-        !TargetRegistry::lookupTarget(Own, Ignored))
-      continue;
-    auto All = std::make_shared<Subtargets>(M, Features, T.getFeatures() != 0);
-    return follow(M, All, Options,
-                  [](const Function &F) {
-                    return F.hasFnAttribute("target-cpu") ||
-                           F.hasFnAttribute("target-features");
-                  })
-        .takeError();
-  }
-  return Error::success();
+  Triple Its(From->TripleName);
+  std::string Ignored;
+  if ((Own.getArch() != Its.getArch() && !(Own.isBPF() && Its.isBPF())) ||
+      !TargetRegistry::lookupTarget(Own, Ignored))
+    return Error::success();
+  auto All =
+      std::make_shared<Subtargets>(M, From->Features, T.getFeatures() != 0);
+  return follow(M, All, Options,
+                [](const Function &F) {
+                  return F.hasFnAttribute("target-cpu") ||
+                         F.hasFnAttribute("target-features");
+                })
+      .takeError();
 }

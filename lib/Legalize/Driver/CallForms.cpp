@@ -125,20 +125,6 @@ static void packArguments(CallBase &Call, Function &Callee) {
   Call.eraseFromParent();
 }
 
-static bool isOnlyCalled(const Function &Fn) {
-  return Fn.hasLocalLinkage() &&
-         all_of(Fn.uses(),
-                [&](const Use &U) {
-                  auto *Call = dyn_cast<CallBase>(U.getUser());
-                  return Call && Call->isCallee(&U) &&
-                         !Call->isMustTailCall() &&
-                         Call->getFunctionType() == Fn.getFunctionType();
-                }) &&
-         none_of(Fn, [](const BasicBlock &BB) {
-           return BB.getTerminatingMustTailCall();
-         });
-}
-
 static void fixArity(Function &Old) {
   SmallVector<Type *> Params(Old.getFunctionType()->params());
   Params.push_back(Old.getDataLayout().getAllocaPtrType(Old.getContext()));
@@ -199,7 +185,8 @@ bool ModuleLegalizer::lowerCallForms() {
   const Legality &Rules = signatureBuilder().Rules;
   bool Changed = false;
   for (Function &Fn : make_early_inc_range(M))
-    if (!Facts.HasVarArgs && Fn.isVarArg() && isOnlyCalled(Fn)) {
+    if (!Facts.HasVarArgs && Fn.isVarArg() && Fn.hasLocalLinkage() &&
+        isOnlyCalled(Fn)) {
       fixArity(Fn);
       Changed = true;
     }

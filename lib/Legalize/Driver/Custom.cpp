@@ -24,10 +24,9 @@ static bool isCustom(const Instruction &I, Builder &B) {
   if (O == Op::none || !B.T.mayHave(O))
     return false;
   OpUse Use = getUse(I, O);
-  bool InRegisters = B.T.isRegisterType(Use.Type) &&
-                     (!Use.From.isValid() || B.T.isRegisterType(Use.From));
   return B.T.getOutcome(Use) == Action::Custom &&
-         (InRegisters || (B.Rules.keepsWhole(I) && !isInPattern(I, B.T)));
+         (B.T.isInRegisters(Use) ||
+          (B.Rules.keepsWhole(I) && !isInPattern(I, B.T)));
 }
 
 /// The shape in whose leaves a callback gets or gives a \p Type, or null if

@@ -69,8 +69,7 @@ bool Fusion::isStreamed(Instruction &I) const {
   Type *Ty = isa<StoreInst, ICmpInst, TruncInst, WithOverflowInst>(I)
                  ? I.getOperand(0)->getType()
                  : I.getType();
-  if (!isHuge(B, Ty) || B.Rules.keepsWhole(I) ||
-      B.T.findRewrite(getUse(I, getOp(I))))
+  if (!isHuge(B, Ty) || B.Rules.keepsWhole(I) || B.Rules.isRewritten(I))
     return false;
   const Shape &S = B.shape(Ty);
   switch (Op O = getOp(I)) {
@@ -78,12 +77,12 @@ bool Fusion::isStreamed(Instruction &I) const {
   case Op::store: {
     // A store may go by way of a slot.
     Align Alignment = std::min(getLoadStoreAlignment(&I), slotAlignment(S));
+    Place At{Alignment, getLoadStoreAddressSpace(&I)};
     return !I.isVolatile() && !I.isAtomic() &&
-           Stream::reaches(O, S, {Alignment, getLoadStoreAddressSpace(&I)}) &&
+           (O == Op::load || Stream::reaches(O, S, At)) &&
            Stream::reaches(Op::load, S, onStack(B, Alignment)) &&
            Stream::reaches(Op::store, S, onStack(B, Alignment)) &&
-           Stream::reaches(Op::load, S,
-                           {Alignment, getLoadStoreAddressSpace(&I)});
+           Stream::reaches(Op::load, S, At);
   }
   case Op::ctpop:
   case Op::ctlz:

@@ -19,11 +19,6 @@ using namespace llvm::PatternMatch;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-/// The table's own expansion is preferred to any that we know for a context.
-static bool isRewritten(const Instruction &I, const Builder &B) {
-  return !B.T.getRewrites().empty() && B.T.findRewrite(getUse(I, getOp(I)));
-}
-
 Val Walk::lowerAddress(GetElementPtrInst &GEP) {
   const Shape &Result = B.shape(GEP.getType());
   Val Pointer = get(GEP.getPointerOperand());
@@ -360,7 +355,7 @@ Val Walk::lowerClamp(Instruction &I, const Shape &S) {
 Val Walk::lowerComputation(Instruction &I, Op O) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Shape &Result = B.shape(I.getType());
-  bool Rewritten = isRewritten(I, B);
+  bool Rewritten = B.Rules.isRewritten(I);
   if ((O == Op::smin || O == Op::smax) && !Rewritten)
     if (Val V = lowerClamp(I, Result))
       return V;
@@ -475,7 +470,7 @@ Val Walk::lower(Instruction &I) {
         return V;
     }
     if (auto *Compare = dyn_cast<ICmpInst>(&I);
-        Compare && !isRewritten(I, B) && lowerBranchOn(*Compare))
+        Compare && !B.Rules.isRewritten(I) && lowerBranchOn(*Compare))
       return {};
     if (getInfo(O).Structural && O != Op::freeze)
       return keep(I);
