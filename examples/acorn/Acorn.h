@@ -20,8 +20,6 @@
 #define GET_SUBTARGETINFO_ENUM
 #define GET_SUBTARGETINFO_HEADER
 #include "AcornGenSubtargetInfo.inc"
-#define GET_SDNODE_ENUM
-#include "AcornGenSDNodeInfo.inc"
 
 namespace llvm {
 
@@ -75,35 +73,9 @@ public:
                                 MachineBasicBlock::iterator MI) const override;
 };
 
-struct AcornFunctionInfo : MachineFunctionInfo {
-  /// The stack slot of the first variadic argument.
-  int VarArgsSlot = 0;
-  AcornFunctionInfo(const Function &, const TargetSubtargetInfo *) {}
-};
-
 struct AcornTargetLowering : mvtkit::TableLowering<> {
   AcornTargetLowering(const TargetMachine &TM, const AcornSubtarget &STI);
   SDValue LowerOperation(SDValue Op, SelectionDAG &DAG) const override;
-  SDValue LowerFormalArguments(SDValue Chain, CallingConv::ID, bool IsVarArg,
-                               const SmallVectorImpl<ISD::InputArg> &Ins,
-                               const SDLoc &DL, SelectionDAG &DAG,
-                               SmallVectorImpl<SDValue> &Values) const override;
-  SDValue LowerCall(CallLoweringInfo &Call,
-                    SmallVectorImpl<SDValue> &Results) const override;
-  bool CanLowerReturn(CallingConv::ID, MachineFunction &, bool,
-                      const SmallVectorImpl<ISD::OutputArg> &Outs,
-                      LLVMContext &, const Type *) const override;
-  SDValue LowerReturn(SDValue Chain, CallingConv::ID, bool,
-                      const SmallVectorImpl<ISD::OutputArg> &,
-                      const SmallVectorImpl<SDValue> &Values, const SDLoc &DL,
-                      SelectionDAG &DAG) const override;
-  std::pair<unsigned, const TargetRegisterClass *>
-  getRegForInlineAsmConstraint(const TargetRegisterInfo *TRI,
-                               StringRef Constraint, MVT Type) const override;
-};
-
-struct AcornDAGInfo : SelectionDAGGenTargetInfo {
-  AcornDAGInfo();
 };
 
 class AcornSubtarget : public AcornGenSubtargetInfo {
@@ -116,7 +88,9 @@ public:
   const AcornRegisterInfo *getRegisterInfo() const override { return &Regs; }
   const AcornInstrInfo *getInstrInfo() const override { return &Instrs; }
   const AcornFrameLowering *getFrameLowering() const override { return &Frame; }
-  const AcornDAGInfo *getSelectionDAGInfo() const override { return &DAGInfo; }
+  const SelectionDAGTargetInfo *getSelectionDAGInfo() const override {
+    return &DAGInfo;
+  }
   const AcornTargetLowering *getTargetLowering() const override {
     return &Lowering;
   }
@@ -130,7 +104,7 @@ private:
   AcornRegisterInfo Regs;
   AcornInstrInfo Instrs;
   AcornFrameLowering Frame;
-  AcornDAGInfo DAGInfo;
+  SelectionDAGTargetInfo DAGInfo;
   AcornTargetLowering Lowering;
   mvtkit::TableLegalizerInfo Legalizer;
 };

@@ -30,19 +30,6 @@ def CSR : CalleeSavedRegs<(add X1, X8, X9, (sequence "X%u", 18, 27))>;
 // Instructions
 //===----------------------------------------------------------------------===//
 
-def call : SDNode<"AcornISD::CALL", SDTypeProfile<0, -1, [SDTCisVT<0, i32>]>,
-                  [SDNPHasChain, SDNPOptInGlue, SDNPOutGlue, SDNPVariadic]>;
-def ret : SDNode<"AcornISD::RET", SDTNone,
-                 [SDNPHasChain, SDNPOptInGlue, SDNPVariadic]>;
-def callseq_start
-    : SDNode<"ISD::CALLSEQ_START",
-             SDCallSeqStart<[SDTCisVT<0, i32>, SDTCisVT<1, i32>]>,
-             [SDNPHasChain, SDNPOutGlue]>;
-def callseq_end
-    : SDNode<"ISD::CALLSEQ_END",
-             SDCallSeqEnd<[SDTCisVT<0, i32>, SDTCisVT<1, i32>]>,
-             [SDNPHasChain, SDNPOptInGlue, SDNPOutGlue]>;
-
 def simm12 : Operand<i32>, ImmLeaf<i32, [{ return isInt<12>(Imm); }]>;
 def uimm5 : Operand<i32>, ImmLeaf<i32, [{ return isUInt<5>(Imm); }]>;
 def block : Operand<OtherVT>;
@@ -149,22 +136,20 @@ let isTerminator = true, isBranch = true in {
 }
 def : Pat<(brcond GPR:$c, bb:$to), (BNE $c, (i32 X0), bb:$to)>;
 
+// The default call lowering builds these, so they have no patterns.
 let isCall = true, Defs = [X1], Uses = [X2] in {
-  def CALL : Inst<(outs), (ins i32imm:$to), "call\t$to",
-                  [(call tglobaladdr:$to)]>;
-  def JALR : Inst<(outs), (ins GPR:$to), "jalr\t$to", [(call GPR:$to)]>;
+  def CALL : Inst<(outs), (ins i32imm:$to), "call\t$to">;
+  def JALR : Inst<(outs), (ins GPR:$to), "jalr\t$to">;
 }
 let isTerminator = true, isReturn = true, isBarrier = true in
-def RET : Inst<(outs), (ins), "ret", [(ret)]>;
+def RET : Inst<(outs), (ins), "ret">;
 
 let hasSideEffects = true in {
   def UNIMP : Inst<(outs), (ins), "unimp", [(trap)]>;
   def FENCE : Inst<(outs), (ins), "fence", [(atomic_fence srcvalue, srcvalue)]>;
   let Defs = [X2], Uses = [X2], isCodeGenOnly = true in {
-    def CALL_START : Inst<(outs), (ins i32imm:$a, i32imm:$b), "",
-                          [(callseq_start timm:$a, timm:$b)]>;
-    def CALL_END : Inst<(outs), (ins i32imm:$a, i32imm:$b), "",
-                        [(callseq_end timm:$a, timm:$b)]>;
+    def CALL_START : Inst<(outs), (ins i32imm:$a, i32imm:$b), "">;
+    def CALL_END : Inst<(outs), (ins i32imm:$a, i32imm:$b), "">;
   }
 }
 

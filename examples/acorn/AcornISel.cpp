@@ -3,12 +3,7 @@
 #include "Acorn.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 
-#define GET_SDNODE_DESC
-#include "AcornGenSDNodeInfo.inc"
-
 using namespace llvm;
-
-AcornDAGInfo::AcornDAGInfo() : SelectionDAGGenTargetInfo(AcornGenSDNodeInfo) {}
 
 namespace {
 
@@ -19,6 +14,10 @@ struct AcornDAGToDAGISel : SelectionDAGISel {
   bool runOnMachineFunction(MachineFunction &MF) override {
     Subtarget = &MF.getSubtarget<AcornSubtarget>();
     return SelectionDAGISel::runOnMachineFunction(MF);
+  }
+
+  void PreprocessISelDAG() override {
+    Subtarget->getTargetLowering()->finishDAG(*CurDAG);
   }
 
   bool selectAddress(SDValue Address, SDValue &Base, SDValue &Offset) {

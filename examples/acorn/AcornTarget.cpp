@@ -5,7 +5,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CodeGenTargetMachineImpl.h"
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/MC/TargetRegistry.h"
 
 #define DEBUG_TYPE "acorn"
@@ -26,16 +25,11 @@ AcornSubtarget::AcornSubtarget(const TargetMachine &TM, StringRef Features)
 
 namespace {
 
-struct AcornPassConfig : TargetPassConfig {
+struct AcornPassConfig : mvtkit::TablePassConfig {
   AcornPassConfig(TargetMachine &TM, PassManagerBase &PM)
-      : TargetPassConfig(TM, PM) {
+      : TablePassConfig(TM, PM, mvtkit::tables::Acorn, mvtkit::Calls::Default) {
     // It would need TargetInstrInfo::insertBranch(), which Acorn does without.
     setEnableTailMerge(false);
-  }
-
-  void addIRPasses() override {
-    TargetPassConfig::addIRPasses();
-    addPass(mvtkit::createLegalizePass(mvtkit::tables::Acorn, *TM));
   }
 
   bool addInstSelector() override {
@@ -79,10 +73,8 @@ public:
     return &ObjectFile;
   }
 
-  MachineFunctionInfo *
-  createMachineFunctionInfo(BumpPtrAllocator &Allocator, const Function &F,
-                            const TargetSubtargetInfo *STI) const override {
-    return MachineFunctionInfo::create<AcornFunctionInfo>(Allocator, F, STI);
+  TargetTransformInfo getTargetTransformInfo(const Function &F) const override {
+    return getSubtargetImpl(F)->getTargetLowering()->getTransformInfo(F);
   }
 
 private:

@@ -26,7 +26,6 @@ acorn_tablegen(AsmWriter -gen-asm-writer)
 acorn_tablegen(DAGISel -gen-dag-isel)
 acorn_tablegen(InstrInfo -gen-instr-info)
 acorn_tablegen(RegisterInfo -gen-register-info)
-acorn_tablegen(SDNodeInfo -gen-sd-node-info)
 acorn_tablegen(SubtargetInfo -gen-subtarget)
 
 configure_file(test/lit.site.cfg.py.in test/lit.site.cfg.py @ONLY)

@@ -3,6 +3,6 @@ mvtkit_tablegen(${corrections} ${PROJECT_SOURCE_DIR}/targets/backends/Backends.t
   -gen-corrections -I ${PROJECT_SOURCE_DIR}/include GENERATOR mvt-bootstrap-tables)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-mvtkit_add_layer(CodeGen MVTKit::Legalize SOURCES ${sources} ${corrections})
+mvtkit_add_layer(CodeGen MVTKit::Instances MVTKit::Legalize SOURCES ${sources} ${corrections})
 target_include_directories(MVTKitCodeGen PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/targets)
+  ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/targets)

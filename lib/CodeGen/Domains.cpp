@@ -1,6 +1,7 @@
 //===- Domains.cpp - The types on which an operation means something ------===//
 
-#include "Domains.h"
+#include "CodeGen/Domains.h"
+#include "llvm/CodeGen/ISDOpcodes.h"
 
 using namespace mvtkit;
 
@@ -81,9 +82,16 @@ bool mvtkit::converts(Op O, VT To, VT From) {
 }
 
 bool mvtkit::isKeyedOnSource(Op O) {
-  return llvm::is_contained(
-      {Op::uitofp, Op::sitofp, Op::lround, Op::llround, Op::lrint, Op::llrint},
-      getRoot(O));
+  return llvm::is_contained({Op::uitofp, Op::sitofp, Op::lround, Op::llround,
+                             Op::lrint, Op::llrint, Op::convert_to_fp16},
+                            getRoot(O));
+}
+
+Op mvtkit::getPredicate(unsigned CondCode, bool IsFloat) {
+  using namespace llvm::ISD;
+  if (IsFloat && CondCode >= SETEQ && CondCode <= SETNE)
+    CondCode = CondCode == SETNE ? unsigned(SETUNE) : CondCode - SETEQ + SETOEQ;
+  return getOpForCondCode(CondCode, IsFloat);
 }
 
 bool mvtkit::appliesTo(Op O, VT T) {

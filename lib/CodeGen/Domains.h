@@ -36,6 +36,10 @@ bool converts(Op O, VT To, VT From);
 /// its result's.
 bool isKeyedOnSource(Op O);
 
+/// The predicate for an `ISD::CondCode`, or Op::none. Where NaNs cannot occur,
+/// SETLT stands for SETOLT, and so on.
+Op getPredicate(unsigned CondCode, bool IsFloat);
+
 /// Whether \p O exists on \p T, the type by which SelectionDAG looks it up.
 bool appliesTo(Op O, VT T);
 

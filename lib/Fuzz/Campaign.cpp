@@ -63,6 +63,13 @@ void Campaign::run(Worker &Tester, const Target &T, bool Thorough,
   });
   if (!Exists)
     return;
+  count(V, Operations, T);
+  if (V.failed())
+    report(V, T, Thorough, Name, Make);
+}
+
+void Campaign::count(const Verdict &V, ArrayRef<std::pair<Op, VT>> Operations,
+                     const Target &T) {
   ++Tried;
   Undefined += V.Is == Verdict::Undefined;
   Refused += V.Is == Verdict::Refused;
@@ -77,8 +84,6 @@ void Campaign::run(Worker &Tester, const Target &T, bool Thorough,
       ++Counts[unsigned(O)][IsRuled ? unsigned(Act) : NumColumns - 1];
     }
   }
-  if (V.failed())
-    report(V, T, Thorough, Name, Make);
 }
 
 void Campaign::report(Verdict V, const Target &T, bool Thorough,

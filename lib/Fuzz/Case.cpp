@@ -63,8 +63,20 @@ Expected<Case> Case::fromModule(std::unique_ptr<Module> M) {
   return C;
 }
 
+/// One word for lit's shell. A line of a command ends as at a semicolon.
+static std::string quote(StringRef Word) {
+  std::string Quoted = " '";
+  for (char Letter : Word)
+    Quoted += Letter == '\''   ? "'\"'\"'"
+              : Letter == '%'  ? "%%"
+              : Letter == '\n' ? ";"
+                               : std::string(1, Letter);
+  return Quoted + "'";
+}
+
 void mvtkit::fuzz::writeTest(raw_ostream &OS, const Case &C, const Target *T,
-                             StringRef Comment, const Budget &Limits) {
+                             StringRef Comment, const Budget &Limits,
+                             ArrayRef<std::string> Flags) {
   std::unique_ptr<Module> M = CloneModule(*C.Program);
   LLVMContext &Context = M->getContext();
   auto Number = [&](const APInt &N) {
@@ -107,7 +119,8 @@ void mvtkit::fuzz::writeTest(raw_ostream &OS, const Case &C, const Target *T,
   writeJSON(Resolved, Stream);
   OS << "; RUN: split-file %s %t\n"
         "; RUN: mvt fuzz --target %t/table.json --replay %t/case.ll"
-     << Limits.getFlags() << "\n\n;--- case.ll\n"
+     << Limits.getFlags() << join(map_range(Flags, quote), "")
+     << "\n\n;--- case.ll\n"
      << *M << "\n;--- table.json\n"
      << Disarmed(JSON, "\\u003a");
 }

@@ -12,6 +12,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/FormattedStream.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -148,6 +149,38 @@ void CheckedProgram::add(CheckedCase C, StringRef Name) {
   End->moveBefore(*Next, Next->end());
   B.SetInsertPoint(Fail);
   B.CreateRet(ConstantInt::get(Main->getReturnType(), Status));
+}
+
+std::vector<Case> CheckedProgram::split(const Module &Program,
+                                        unsigned VScale) {
+  std::vector<Case> Cases;
+  for (const Function &F : Program) {
+    const GlobalVariable *Data =
+        Program.getNamedGlobal((F.getName() + ".data").str());
+    if (!Data || !Data->hasInitializer() || F.use_empty())
+      continue;
+    Case &C = Cases.emplace_back();
+    C.VScale = VScale;
+    C.Program = CloneModule(Program);
+    for (Function &Other : make_early_inc_range(*C.Program))
+      if (StringRef Name = Other.getName();
+          !Other.isDeclaration() && !(Name.consume_front(F.getName()) &&
+                                      (Name.empty() || Name[0] == '.')))
+        Other.deleteBody();
+    C.Program->getFunction(F.getName())->setName("test");
+    for (GlobalValue &G : make_early_inc_range(C.Program->global_values()))
+      if (G.removeDeadConstantUsers(); G.use_empty() && G.getName() != "test")
+        G.eraseFromParent();
+    const Constant *Bytes = Data->getInitializer();
+    uint64_t Size = Bytes->getType()->getArrayNumElements() / F.getNumUses();
+    C.Inputs.resize(F.getNumUses());
+    for (auto [Run, In] : enumerate(C.Inputs))
+      for (uint64_t I = 0; I != Size; ++I)
+        In.Memory.push_back(Bytes->getAggregateElement(Run * Size + I)
+                                ->getUniqueInteger()
+                                .getZExtValue());
+  }
+  return Cases;
 }
 
 void CheckedProgram::print(raw_ostream &OS) { M->print(OS, &Comments); }

@@ -52,11 +52,15 @@ config.environment.update(os.environ)
 config.environment["PATH"] = os.pathsep.join(suite["path"] + [os.environ["PATH"]])
 
 # These go through the environment, where lit cannot take them for its own syntax.
+backend = []
+for name in "llc", "run":
+    command = lit_config.params.get(name, suite[name])
+    backend += [f"--{name}={command}"] if command else []
+backend = f'sh -c "$SUITE_mvt" mvt fuzz {shlex.join(backend + suite["backend"])}' * bool(backend)
 for name, text in {
     "mvt": 'mvt "$@" ' + shlex.join(["--target", suite["table"]] + suite["flags"]),
     "diff": 'mvt diff --exit-code "$@" ' + shlex.join([suite["table"]] + suite["flags"]),
-    "llc": (lit_config.params.get("llc", suite["llc"]) or "true") + ' "$@"',
-    "run": (lit_config.params.get("run", suite["run"]) or "true") + ' "$@"',
+    "backend": (backend or "true") + ' "$@"',
 }.items():
     config.environment["SUITE_" + name] = text
     config.substitutions.append(("%{" + name + "}", f'sh -c "$SUITE_{name}" {name}'))
@@ -309,8 +313,7 @@ void SuiteWriter::writeProgram(const Twine &Name, CheckedProgram &All) {
         "; RUN: %{mvt} legalize %{self} -o %{temp}.bc\n"
         "; RUN: %{mvt} check %{temp}.bc\n"
      << "; RUN: %{mvt} eval --vscale " << Options.VScale << " %{temp}.bc\n"
-     << "; RUN: %{llc} %{temp}.bc -o %{temp}.out\n"
-        "; RUN: %{run} %{temp}.out\n";
+     << "; RUN: %{backend} --replay %{self} -o %{temp}\n";
   All.print(OS);
 }
 
@@ -408,12 +411,17 @@ mvtkit::fuzz::generateLitSuite(const Target &T,
                       "; RUN: %{diff} pinned.json\n")
           .str();
   Writer.Files["lit.cfg.py"] = Configuration;
+  std::vector<std::string> BackendFlags{"--vscale=" + utostr(Options.VScale),
+                                        "--timeout=" + utostr(Options.Seconds)};
+  if (Options.LegalizeFirst)
+    BackendFlags.push_back("--legalize-first");
   Writer.Files["suite.json"] =
       formatv("{0:2}\n", json::Value(json::Object{{"name", T.getName()},
                                                   {"table", Options.TablePath},
                                                   {"flags", Options.TableFlags},
                                                   {"path", Options.ToolFolders},
                                                   {"llc", Options.Compile},
-                                                  {"run", Options.Run}}));
+                                                  {"run", Options.Run},
+                                                  {"backend", BackendFlags}}));
   return std::move(Writer.Files);
 }

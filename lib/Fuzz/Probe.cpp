@@ -6,14 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "mvtkit/Fuzz/Probe.h"
-#include "Toolchain.h"
 #include "mvtkit/Legalize/Legalize.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Parallel.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -36,8 +33,7 @@ struct Subject {
 class Prober {
 public:
   Prober(const Target &Given, const ProbeOptions &Options)
-      : T(Given.withFeatures("")), Options(Options),
-        Tools{Options.Compile, Options.Run, Options.Seconds} {}
+      : T(Given.withFeatures("")), Options(Options), Tools(Options.Tools) {}
   Expected<ProbeReport> run();
 
 private:
@@ -55,7 +51,7 @@ private:
   /// The table, with the corrections so far.
   Target T;
   const ProbeOptions &Options;
-  Toolchain Tools;
+  const Toolchain &Tools;
   ProbeReport Report;
   /// A corrected table refers to the one before it.
   std::vector<Target> Earlier;
@@ -145,11 +141,7 @@ std::unique_ptr<Module> Prober::createProgram(LLVMContext &Context,
       Program.add(std::move(*C), One->S.Name);
       One->WasRun = true;
     }
-  std::string Text;
-  raw_string_ostream OS(Text);
-  Program.print(OS);
-  SMDiagnostic Unused;
-  return parseAssemblyString(Text, Unused, Context);
+  return Program.take();
 }
 
 Error Prober::tryGroup(const Target &On, ArrayRef<Subject *> Group,

@@ -1,6 +1,6 @@
 //===- Toolchain.cpp - A user's compiler and emulator ---------------------===//
 
-#include "Toolchain.h"
+#include "mvtkit/Fuzz/Toolchain.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

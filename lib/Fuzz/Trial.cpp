@@ -240,9 +240,17 @@ static bool storesUnevenLanes(const Instruction &I) {
   return Ty->isVectorTy() && Bits % 8 && 8 % Bits;
 }
 
+/// The LangRef lets such a store fill the padding, and the optimizer does. The
+/// evaluator holds the legalizer to more than that.
+static bool storesAggregate(const Instruction &I) {
+  return isa<StoreInst>(I) && I.getOperand(0)->getType()->isAggregateType() &&
+         isa<Constant>(I.getOperand(0));
+}
+
 bool Trial::runOptimized() {
   if (M.getInstructionCount() > MostToCompile || any_of(M, [](Function &F) {
-        return any_of(instructions(F), storesUnevenLanes);
+        return any_of(instructions(F), storesUnevenLanes) ||
+               any_of(instructions(F), storesAggregate);
       }))
     return true;
   optimize(M);

@@ -36,6 +36,11 @@ bool Legality::isDeferred(const User &U, Op O) const {
       (O == Op::phi && !hasRoomForGlue(cast<PHINode>(U))))
     return false;
   OpUse Use = getUse(U, O);
+  // Our own load takes lanes that share a byte together, so none may be poison.
+  if (O == Op::store && Use.Type.isVector() && Use.Type.isInteger() &&
+      Use.Type.getScalarSizeInBits() % 8 &&
+      !T.findDeferral({Op::load, Use.Type}))
+    return false;
   bool Named = T.findDeferral(Use), NamesAny = Named;
   auto Takes = [&](auto &Self, Type *Ty) -> bool {
     if (Ty->isAggregateType())

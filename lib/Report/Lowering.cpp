@@ -9,20 +9,10 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::report;
-
-std::string report::Use::str() const {
-  StringRef Name = getInfo(Operation).Name;
-  if (From.isValid())
-    return formatv("{0} from {1} to {2}", Name, From, Type);
-  if (Constant)
-    return formatv("{0} by {1} on {2}", Name, Constant->getSExtValue(), Type);
-  return formatv("{0} on {1}", Name, Type);
-}
 
 static Table withoutGlue(Table T) {
   T.SplitSignatures = true;

@@ -34,8 +34,7 @@ struct Use {
   operator OpUse() const {
     return {Operation, Type, From, Constant ? &*Constant : nullptr};
   }
-  /// "add on i32", "shl by 3 on i32", or "zext from i8 to i32".
-  std::string str() const;
+  std::string str() const { return OpUse(*this).str(); }
 };
 
 struct Lowering {

@@ -44,11 +44,12 @@ def sources() -> Path:
     return CACHE / "gcc/gcc.c-torture/execute"
 
 
-def options(source: Path) -> list[str]:
-    """What the program's directives ask for on every target."""
+def flags_for(source: Path, level: str) -> list[str]:
+    """clang's options, with what the program's directives ask for on every target."""
     pattern = r'dg-(?:additional-)?options\s+\{?\s*"([^"]*)"\s*\}'
     asked = " ".join(re.findall(pattern, source.read_text(errors="replace"))).split()
-    return [flag for flag in asked if HONOURED.fullmatch(flag)]
+    inlining = ["-fno-inline"] if source.parent.name == "ieee" else []
+    return [level, *FLAGS, *filter(HONOURED.fullmatch, asked), *inlining]
 
 
 def declined(failure: Failure) -> bool:
@@ -69,9 +70,7 @@ def is_own_fault(failure: Failure, source: Path) -> bool:
 def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
     """Builds and runs one program, named as in `ieee/rbug-O2`."""
     source = sources() / f"{name[:-3]}.c"
-    flags = [name[-3:], *FLAGS, *options(source)]
-    if source.parent.name == "ieee":
-        flags.append("-fno-inline")
+    flags = flags_for(source, name[-3:])
     if "linux" not in tools.machine.triple:
         flags.append("-DSIGNAL_SUPPRESS")
     if tools.name == "avr":
@@ -101,10 +100,14 @@ def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
         return [result]
 
 
-def jobs(tools: Toolchain, selection: Selection) -> list[Job]:
-    """One job for each program and level."""
+def names() -> list[str]:
+    """A name for each program and level."""
     files = sorted([*sources().glob("*.c"), *sources().glob("ieee/*.c")])
     stems = [str(file.relative_to(sources()).with_suffix("")) for file in files]
-    names = [stem + level for stem in stems for level in LEVELS]
-    chosen = selection.choose(tools.name, names)
+    return [stem + level for stem in stems for level in LEVELS]
+
+
+def jobs(tools: Toolchain, selection: Selection) -> list[Job]:
+    """One job for each of those."""
+    chosen = selection.choose(tools.name, names())
     return [partial(judge, tools, selection, name) for name in chosen]

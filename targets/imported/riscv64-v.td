@@ -64,6 +64,7 @@ def LlvmRiscv64VTable : Target<"llvm-riscv64-v"> {
         constrained_uitofp, constrained_sitofp], !listconcat(Masks, IntVectors,
         ScalableMasks, ScalableInts, [i64])>,
     Custom<[convert_from_fp16], [f32]>,
+    Custom<[convert_to_fp16], [f32, f64]>,
     Custom<[is_fpclass, minimum, maximum, floor, ceil, rint, ftrunc, round,
         roundeven], !listconcat(FloatVectors, ScalableFloats, [f32, f64])>,
     Custom<[trunc, vp_trunc], !listconcat(Masks, !listremove(IntVectors,

@@ -2,6 +2,8 @@
 
 #include "Command.h"
 #include "IRInput.h"
+#include "Machine.h"
+#include "mvtkit/Fuzz/Backend.h"
 #include "mvtkit/Fuzz/Campaign.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -78,6 +80,11 @@ static cl::opt<bool> CheckEvaluator(
 static cl::opt<std::string>
     Replay("replay", cl::sub(Fuzz), cl::value_desc("file"),
            cl::desc("Try this case, or the 'main' of any module"));
+static ToolchainOptions Tools(Fuzz);
+static cl::opt<bool> LegalizeFirst(
+    "legalize-first", cl::sub(Fuzz),
+    cl::desc("Give --llc legal IR, since it has no legalizer of its own"));
+static MachineOptions Where(Fuzz);
 
 static Expected<int> runEval();
 static Command Eval("eval", "Run a module's 'main' in the reference evaluator",
@@ -232,7 +239,26 @@ static Expected<std::vector<std::optional<Target>>> loadTables() {
   return Tables;
 }
 
+static Error runOnBackend(Campaign &Cases, const Target &T) {
+  Backend Real{T, {}, Where.getTriple(), {}, LegalizeFirst};
+  if (Error E = Tools.get().moveInto(Real.Tools))
+    return E;
+  if (Error E = Where.get(&T).moveInto(Real.Machine))
+    return E;
+  if (Replay.empty())
+    return Cases.runSeeds(Real, Seed, Count);
+  Expected<Case> C = readCase(Replay, T);
+  return C ? Cases.replay(Real, std::move(*C)) : C.takeError();
+}
+
 static Expected<int> runFuzz() {
+  bool OnBackend =
+      !Tools.Compile.empty() || !Tools.Run.empty() || LegalizeFirst;
+  if (OnBackend && (!Sweep.empty() || Exhaustive || CheckEvaluator ||
+                    is_contained({"random", "all"}, TableOptions.Name)))
+    return createStringError(
+        "--llc needs the backend's own table, and cannot go "
+        "with --sweep, --exhaustive or --check-evaluator");
   if (!Sweep.empty() + (Exhaustive.getNumOccurrences() != 0) + !Replay.empty() >
       1)
     return createStringError(
@@ -250,7 +276,7 @@ static Expected<int> runFuzz() {
   if (!Tables)
     return Tables.takeError();
   CrashRecoveryContext::Enable();
-  if (!Replay.empty())
+  if (!Replay.empty() && !OnBackend)
     return replay(*Tables->front());
 
   CampaignOptions Options;
@@ -281,7 +307,10 @@ static Expected<int> runFuzz() {
   };
 
   Campaign Cases(Options);
-  if (!Types->empty())
+  if (OnBackend) {
+    if (Error E = runOnBackend(Cases, *Tables->front()))
+      return joinErrors(std::move(Report), std::move(E));
+  } else if (!Types->empty())
     Cases.sweep(*Tables->front(), *Types, Seed);
   else if (Exhaustive)
     Cases.exhaust(*Tables->front(), Exhaustive, MaxInputBits);
@@ -291,7 +320,8 @@ static Expected<int> runFuzz() {
         Seed, Count);
   if (errs().is_displayed())
     errs() << "\r\033[K";
-  Cases.printSummary(outs());
+  if (Replay.empty())
+    Cases.printSummary(outs());
   outs().flush();
   if (Report)
     return Report;

@@ -38,6 +38,23 @@ Expected<fuzz::CheckOptions> MachineOptions::get(const Target *T) const {
   return fuzz::CheckOptions{Text.empty() ? "e" : Text, VScale, AnyNaN};
 }
 
+ToolchainOptions::ToolchainOptions(Command &C)
+    : Compile("llc", cl::sub(C), cl::value_desc("command"),
+              cl::desc("The backend, called as: COMMAND IN.bc -o OUT")),
+      Run("run", cl::sub(C), cl::value_desc("command"),
+          cl::desc("Links and runs its output, called as: COMMAND OUT")),
+      Seconds("timeout", cl::sub(C), cl::init(20), cl::value_desc("seconds"),
+              cl::desc("The limit on each call of those (default: 20)")) {}
+
+Expected<fuzz::Toolchain> ToolchainOptions::get() const {
+  if (Compile.empty())
+    return createStringError("no backend was given; add --llc with the command "
+                             "that compiles");
+  if (!Seconds)
+    return createStringError("--timeout must be at least 1");
+  return fuzz::Toolchain{Compile, Run, Seconds};
+}
+
 Expected<VT> mvtkit::parseCaseType(StringRef Name) {
   Expected<VT> Type = parseTypeArgument(Name);
   if (!Type)

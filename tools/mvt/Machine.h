@@ -5,6 +5,7 @@
 
 #include "Command.h"
 #include "mvtkit/Fuzz/CheckedProgram.h"
+#include "mvtkit/Fuzz/Toolchain.h"
 
 namespace mvtkit {
 
@@ -17,6 +18,15 @@ struct MachineOptions {
   llvm::cl::opt<std::string> TripleName, Layout;
   llvm::cl::opt<unsigned> VScale, AddressSpace;
   llvm::cl::opt<bool> AnyNaN;
+};
+
+/// `--llc`, `--run` and `--timeout`.
+struct ToolchainOptions {
+  explicit ToolchainOptions(Command &C);
+  llvm::Expected<fuzz::Toolchain> get() const;
+
+  llvm::cl::opt<std::string> Compile, Run;
+  llvm::cl::opt<unsigned> Seconds;
 };
 
 /// Reads a type that a case can be made for.

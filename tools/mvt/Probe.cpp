@@ -18,15 +18,7 @@ using namespace mvtkit::fuzz;
 static Expected<int> run();
 static Command Sub("probe", "Test a table's claims on its backend", run);
 static TargetOptions TableFlags(Sub);
-static cl::opt<std::string>
-    Compile("llc", cl::sub(Sub), cl::Required, cl::value_desc("command"),
-            cl::desc("The backend, called as: COMMAND IN.bc -o OUT"));
-static cl::opt<std::string>
-    Run("run", cl::sub(Sub), cl::value_desc("command"),
-        cl::desc("Links and runs its output, called as: COMMAND OUT"));
-static cl::opt<unsigned>
-    Seconds("timeout", cl::sub(Sub), cl::init(20), cl::value_desc("seconds"),
-            cl::desc("The limit on each call of those (default: 20)"));
+static ToolchainOptions Tools(Sub);
 static cl::list<std::string> Operations("op", cl::sub(Sub), cl::CommaSeparated,
                                         cl::value_desc("a,b"),
                                         cl::desc("Only these operations"));
@@ -39,12 +31,6 @@ static MachineOptions Where(Sub);
 static cl::opt<std::string>
     Output("o", cl::sub(Sub), cl::value_desc("file"),
            cl::desc("Write the corrections as a DerivedTarget"));
-
-static std::string describe(const OpUse &U) {
-  return getInfo(U.Operation).Name.str() +
-         (U.From.isValid() ? " from " + U.From.getName() + " to " : " on ") +
-         U.Type.getName();
-}
 
 /// The lines that start a table which derives from the one that was named.
 static Expected<std::string> writeHead(const Target &T) {
@@ -120,14 +106,11 @@ static void printCorrections(const ProbeReport &Report, raw_ostream &OS) {
 
 static Expected<ProbeOptions> getOptions(const Target &T) {
   ProbeOptions Options;
-  Options.Compile = Compile;
-  Options.Run = Run;
-  Options.Seconds = Seconds;
   Options.FindDeferrals = !ClaimsOnly;
   Options.Triple = Where.getTriple();
   Options.AddressSpace = Where.AddressSpace;
-  if (!Seconds)
-    return createStringError("--timeout must be at least 1");
+  if (Error E = Tools.get().moveInto(Options.Tools))
+    return E;
   if (Error E = Where.get(&T).moveInto(Options.Machine))
     return E;
   for (StringRef Name : Operations)
@@ -157,7 +140,7 @@ static Expected<int> run() {
   raw_ostream &OS = Output == "-" ? errs() : outs();
   bool Remains = false;
   for (const BrokenClaim &Claim : Report->Broken) {
-    OS << formatv("{0} is {1}, but {2}{3}\n", describe(Claim.Use),
+    OS << formatv("{0} is {1}, but {2}{3}\n", Claim.Use.str(),
                   getName(Claim.Claimed), Claim.Why,
                   Claim.IsCorrected ? "" : "; the table cannot do without it");
     Remains |= Output.empty() || !Claim.IsCorrected;

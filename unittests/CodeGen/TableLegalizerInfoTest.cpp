@@ -34,6 +34,18 @@ struct GlobalISelTest : testing::Test {
         cantFail(mvtkit::Target::load(Table)));
   }
 
+  /// The table \p Name with one more rule.
+  void use(StringRef Name, Action Act, ArrayRef<Op> Ops, VT Type) {
+    auto Own = std::make_shared<OwnedTable>();
+    static_cast<Table &>(*Own) =
+        cantFail(mvtkit::Target::load(Name)).getTable();
+    std::vector<Rule> All(Own->Rules);
+    All.push_back({Act, Own->saveAll(Ops), Own->saveAll(ArrayRef(Type))});
+    Own->Rules = Own->saveAll(All);
+    Rules = std::make_unique<TableLegalizerInfo>(
+        cantFail(mvtkit::Target::create(Own)));
+  }
+
   bool legalize(unsigned Opcode, VT Type, unsigned NumOperands = 2) {
     LLVMContext &C = M.getContext();
     auto *F = Function::Create(FunctionType::get(Type::getVoidTy(C), false),
@@ -50,7 +62,14 @@ struct GlobalISelTest : testing::Test {
     while (Operands.size() < NumOperands)
       Operands.push_back(
           B.buildLoad(L, Address, MachinePointerInfo(), Align(16)));
-    B.buildStore(B.buildInstr(Opcode, {L}, Operands), Address,
+    SmallVector<DstOp> Results{L};
+    if (Opcode == G_FFREXP)
+      Results.push_back(LLT::scalar(32));
+    if (Opcode == G_ICMP) {
+      Operands.insert(Operands.begin(), CmpInst::ICMP_SGE);
+      Results = {LLT::scalar(1)};
+    }
+    B.buildStore(B.buildInstr(Opcode, Results, Operands), Address,
                  MachinePointerInfo(), Align(16));
 
     LostDebugLocObserver Locations("test");
@@ -62,6 +81,11 @@ struct GlobalISelTest : testing::Test {
       for (MachineInstr &MI : Block)
         if (MI.isCall())
           Left.insert(std::string("call ") + MI.getOperand(0).getSymbolName());
+        else if (MI.getOpcode() == G_ICMP)
+          Left.insert(CmpInst::getPredicateName(
+                          CmpInst::Predicate(MI.getOperand(1).getPredicate()))
+                          .str() +
+                      " s1");
         else if (isPreISelGenericOpcode(MI.getOpcode()))
           Left.insert(
               B.getTII().getName(MI.getOpcode()).str() + " " +
@@ -115,6 +139,25 @@ TEST_F(GlobalISelTest, FollowsEachAction) {
   EXPECT_EQ(Rules->getAction({G_ABS, {LLT::scalar(32)}}).Action,
             LegalizeActions::Custom);
   EXPECT_TRUE(becomes(G_ABS, VT::i32, "G_ABS s32", 1));
+}
+
+TEST_F(GlobalISelTest, MakesTheCallsThatLLVMCannot) {
+  use("simd128", Action::LibCall, {Op::shl, Op::ctpop}, VT::i32);
+  EXPECT_TRUE(becomes(G_SHL, VT::i32, "call __ashlsi3"));
+  EXPECT_TRUE(becomes(G_CTPOP, VT::i32, "call __popcountsi2", 1));
+  use("simd128", Action::LibCall, {Op::minimum, Op::frexp}, VT::f32);
+  EXPECT_TRUE(becomes(G_FMINIMUM, VT::f32, "call fminimumf"));
+  EXPECT_TRUE(becomes(G_FFREXP, VT::f32, "call frexpf", 1));
+}
+
+TEST_F(GlobalISelTest, ExpandsWhatLLVMCannot) {
+  use("tiny32", Action::Expand, {Op::ashr, Op::icmp_sge}, VT::i32);
+  EXPECT_TRUE(becomes(G_ASHR, VT::i32, "G_LSHR s32"));
+  EXPECT_FALSE(Left.count("G_ASHR s32"));
+  EXPECT_TRUE(legalize(G_ICMP, VT::i32));
+  EXPECT_FALSE(Left.count("sge s1"));
+  use("carry8");
+  EXPECT_TRUE(becomes(G_SHL, VT::i8, "G_SELECT s8"));
 }
 
 TEST_F(GlobalISelTest, LeavesOnlyRegisterTypes) {

@@ -51,11 +51,12 @@ MVT getSampleType(Op O) {
                              Info->Kind);
   while (Info->Base != Op::none)
     Info = &getInfo(Info->Base);
-  bool Float =
-      Info->Kind == OpKind::Float || Info->Kind == OpKind::Transcendental ||
-      is_contained({"fcmp", "fptrunc", "fpext", "fptrunc_round", "lround",
-                    "llround", "lrint", "llrint", "convert_from_fp16"},
-                   Info->Name);
+  bool Float = Info->Kind == OpKind::Float ||
+               Info->Kind == OpKind::Transcendental ||
+               is_contained({"fcmp", "fptrunc", "fpext", "fptrunc_round",
+                             "lround", "llround", "lrint", "llrint",
+                             "convert_from_fp16", "convert_to_fp16"},
+                            Info->Name);
   if (Vector && O != Op::vscale)
     return Float ? MVT::v4f32 : MVT::v4i32;
   return Float ? MVT::f32 : MVT::i32;
@@ -80,9 +81,13 @@ TEST_F(TableLoweringTest, EveryOperationGetsEveryAction) {
       unsigned Node = getInfo(O).ISDOpcode;
       if (O == Op::cmpxchg && Ours == Action::Legal)
         Node = ISD::ATOMIC_CMP_SWAP;
+      // finishDAG() expands these.
+      bool IsLate = Ours == Action::Expand &&
+                    is_contained({Op::sub, Op::shl, Op::lshr, Op::ashr}, O);
       EXPECT_EQ(TLI->getOperationAction(Node, Type),
-                Type.isVector() && Ours == Action::LibCall ? Lowering::Expand
-                                                           : Theirs)
+                IsLate                                       ? Lowering::Legal
+                : Type.isVector() && Ours == Action::LibCall ? Lowering::Expand
+                                                             : Theirs)
           << getInfo(O).Name.str() << ' ' << getName(Ours).str();
     }
   }
@@ -148,6 +153,28 @@ TEST_F(TableLoweringTest, DefaultsPromotionsConditionsAndMemory) {
   EXPECT_FALSE(
       static_cast<TargetLowering &>(*TLI).allowsMisalignedMemoryAccesses(
           EVT(MVT::i32)));
+}
+
+TEST_F(TableLoweringTest, PartialReductionsHaveTheirOwnTable) {
+  addFile("GPR64", {VT::i64});
+  addFile("FPR128", {VT::v16i8, VT::v4i32});
+  addRule(Action::Legal, {Op::partial_reduce_add}, {VT::v16i8});
+  ASSERT_EQ(apply(), "");
+  auto ActionOn = [&](MVT Terms) {
+    return TLI->getPartialReduceMLAAction(ISD::PARTIAL_REDUCE_UMLA, MVT::v4i32,
+                                          Terms);
+  };
+  EXPECT_EQ(ActionOn(MVT::v16i8), Lowering::Legal);
+  EXPECT_EQ(ActionOn(MVT::v4i32), Lowering::Expand);
+}
+
+TEST_F(TableLoweringTest, CarriesPointersThatHaveNoMVT) {
+  addFile("GPR32", {VT::i24});
+  ASSERT_EQ(apply(), "");
+  DataLayout DL("e-p:24:32");
+  EXPECT_EQ(TLI->getPointerTy(DL), MVT::i32);
+  EXPECT_EQ(TLI->getVectorIdxTy(DL), MVT::i32);
+  EXPECT_EQ(TLI->getShiftAmountTy(MVT::i32, DL), MVT::i32);
 }
 
 TEST_F(TableLoweringTest, VectorPreferences) {

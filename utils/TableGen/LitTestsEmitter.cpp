@@ -22,6 +22,13 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     Run("run", cl::cat(Category), cl::value_desc("command"),
         cl::desc("Also run each compiled program, as 'command OUT'"));
+static cl::opt<bool> LegalizeFirst(
+    "legalize-first", cl::cat(Category),
+    cl::desc("Give -llc legal IR, since it has no legalizer of its own"));
+static cl::opt<unsigned>
+    Seconds("timeout", cl::cat(Category), cl::init(120),
+            cl::value_desc("seconds"),
+            cl::desc("The limit on each call of -llc and -run (default: 120)"));
 static cl::opt<std::string> DataLayoutText(
     "data-layout", cl::cat(Category), cl::value_desc("string"),
     cl::desc("The programs' data layout, if the table has none"));
@@ -88,6 +95,8 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
         "-gen-lit-tests needs a table in a file, and a folder after -o"));
   if (VScale < 1 || VScale > 1024)
     exitOnError(createStringError("-vscale must be from 1 to 1024"));
+  if (!Seconds)
+    exitOnError(createStringError("-timeout must be at least 1"));
 
   fuzz::LitSuiteOptions Options;
   Options.TablePath = absolute(Records.getInputFilename());
@@ -103,6 +112,8 @@ static void emit(const RecordKeeper &Records, raw_ostream &) {
   Options.ToolFolders = {sys::path::parent_path(Self).str(), MVTKIT_LLVM_TOOLS};
   Options.Compile = Compile;
   Options.Run = Run;
+  Options.LegalizeFirst = LegalizeFirst;
+  Options.Seconds = Seconds;
   Options.DataLayout = DataLayoutText;
   Options.VScale = VScale;
 

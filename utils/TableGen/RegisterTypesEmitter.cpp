@@ -34,7 +34,15 @@ static void emitList(const Table &T, StringRef File, ArrayRef<VT> Types,
   }
   // A register class cannot be without a type.
   OS << "defvar " << File << "Types = ["
-     << (Names.empty() ? "untyped" : join(Names, ", ")) << "];\n\n";
+     << (Names.empty() ? "untyped" : join(Names, ", ")) << "];\n";
+  // GlobalISel copies a value only to a register of its own size.
+  if (any_of(Types,
+             [&](VT Type) { return fromMVT(getRegisterMVT(T, Type)) != Type; }))
+    OS << "defvar " << File << "Bits = "
+       << *max_element(
+              to_vector(map_range(Types, std::mem_fn(&VT::getMinSizeInBits))))
+       << ";\n";
+  OS << '\n';
 }
 
 static void emitRegisterTypes(const RecordKeeper &Records, raw_ostream &OS) {

@@ -4,7 +4,10 @@
 #define MVTKIT_CODEGEN_TABLELOWERING_H
 
 #include "mvtkit/CodeGen/Bridges.h"
+#include "mvtkit/CodeGen/CallingConvention.h"
 #include "mvtkit/CodeGen/Subtarget.h"
+#include "mvtkit/CodeGen/TransformInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include <optional>
@@ -20,18 +23,111 @@ llvm::TargetLoweringBase::LegalizeTypeAction getVectorAction(const Target &T,
                                                              VT Type);
 llvm::SDValue expandConstantMultiply(llvm::SDNode *N, llvm::SelectionDAG &DAG);
 bool hasAccess(const Target &T, Op O, llvm::EVT Type, unsigned Space);
-void splitShifts(const Target &T, llvm::SelectionDAG &DAG);
+llvm::MVT getPointerCarrier(const llvm::DataLayout &DL, unsigned Space);
+bool isGlobalISel(const llvm::TargetLoweringBase &TLI);
+
+using OperationBuilder = llvm::function_ref<llvm::SDValue(
+    Op, llvm::ArrayRef<llvm::SDValue>, llvm::SDVTList, const llvm::SDLoc &,
+    llvm::SelectionDAG &)>;
+llvm::SDValue buildOperation(Op O, llvm::ArrayRef<llvm::SDValue> Operands,
+                             llvm::SDVTList Types, const llvm::SDLoc &DL,
+                             llvm::SelectionDAG &DAG);
+std::shared_ptr<Recipes> createCarrierRecipes(const Target &T);
+void finishDAG(Recipes &Book, llvm::SelectionDAG &DAG, OperationBuilder Build);
+
+llvm::SDValue lowerOperationCall(llvm::TargetLowering::CallLoweringInfo &Call,
+                                 llvm::SmallVectorImpl<llvm::SDValue> &Results,
+                                 OperationBuilder Build);
+llvm::SDValue lowerArguments(const CallingConvention &CC, llvm::SDValue Chain,
+                             llvm::ArrayRef<llvm::ISD::InputArg> Ins,
+                             const llvm::SDLoc &DL, llvm::SelectionDAG &DAG,
+                             llvm::SmallVectorImpl<llvm::SDValue> &Values);
+llvm::SDValue lowerCall(const CallingConvention &CC,
+                        llvm::TargetLowering::CallLoweringInfo &Call,
+                        llvm::SmallVectorImpl<llvm::SDValue> &Results);
+void selectCallFrames(llvm::SelectionDAG &DAG);
+bool returnsInRegisters(const CallingConvention &CC,
+                        llvm::CallingConv::ID Convention,
+                        const llvm::MachineFunction &MF,
+                        llvm::ArrayRef<llvm::MVT> Parts);
+llvm::SDValue lowerReturn(const CallingConvention &CC, llvm::SDValue Chain,
+                          llvm::ArrayRef<llvm::SDValue> Values,
+                          const llvm::SDLoc &DL, llvm::SelectionDAG &DAG);
 } // namespace detail
 
 /// Derive a backend's lowering from this, and call applyTable() in its
-/// constructor. LowerOperation() gets the table's `Custom` operations, and
-/// `VASTART`.
+/// constructor. LowerOperation() gets the table's `Custom` operations and,
+/// without the default calls, `VASTART`.
 template <class Base = llvm::TargetLowering> class TableLowering : public Base {
 public:
   using Base::Base;
 
   /// The table with this subtarget's features. Only after applyTable().
   const Target &getTable() const { return *Resolved; }
+
+  /// For the target machine's getTargetTransformInfo().
+  llvm::TargetTransformInfo getTransformInfo(const llvm::Function &F) const {
+    if (!TableCosts)
+      TableCosts.emplace(getTable());
+    return TableCosts->get(F, this);
+  }
+
+  /// A pointer of a width that has no MVT is carried like any other integer.
+  llvm::MVT getPointerTy(const llvm::DataLayout &DL,
+                         uint32_t Space = 0) const override {
+    return detail::getPointerCarrier(DL, Space);
+  }
+  llvm::MVT getPointerMemTy(const llvm::DataLayout &DL,
+                            uint32_t Space = 0) const override {
+    return detail::getPointerCarrier(DL, Space);
+  }
+  unsigned getVectorIdxWidth(const llvm::DataLayout &DL) const override {
+    return detail::isGlobalISel(*this) ? DL.getPointerSizeInBits()
+                                       : getPointerTy(DL).getSizeInBits();
+  }
+  llvm::MVT getScalarShiftAmountTy(const llvm::DataLayout &DL,
+                                   llvm::EVT) const override {
+    return this->isTypeLegal(getPointerTy(DL))
+               ? getPointerTy(DL)
+               : this->getRegisterType(llvm::MVT::i8);
+  }
+  llvm::MVT getPreferredSwitchConditionType(llvm::LLVMContext &Context,
+                                            llvm::EVT Type) const override {
+    return getTable().isRegisterType(fromEVT(Type))
+               ? llvm::MVT::i1
+               : Base::getPreferredSwitchConditionType(Context, Type);
+  }
+  /// An assembler has no directive for an entry of three bytes.
+  bool areJTsAllowed(const llvm::Function *F) const override {
+    return llvm::isPowerOf2_32(F->getDataLayout().getPointerSizeInBits()) &&
+           Base::areJTsAllowed(F);
+  }
+  bool shouldFormOverflowOp(unsigned Opcode, llvm::EVT Type,
+                            bool) const override {
+    return getTable().findInstruction({getOpForISD(Opcode), fromEVT(Type)}) !=
+           Op::none;
+  }
+  /// In inline assembly, "r" is the register that holds the operand's type.
+  std::pair<unsigned, const llvm::TargetRegisterClass *>
+  getRegForInlineAsmConstraint(const llvm::TargetRegisterInfo *TRI,
+                               llvm::StringRef Constraint,
+                               llvm::MVT Type) const override {
+    auto Found = Base::getRegForInlineAsmConstraint(TRI, Constraint, Type);
+    if (Found.second || Constraint != "r")
+      return Found;
+    bool IsKnown = Type.isValid() && Type != llvm::MVT::Other;
+    return {0, this->getRegClassFor(
+                   this->getRegisterType(IsKnown ? Type : llvm::MVT::i8))};
+  }
+  /// Otherwise the combiner makes a shuffle of what one was just expanded to.
+  bool isShuffleMaskLegal(llvm::ArrayRef<int>, llvm::EVT Type) const override {
+    return this->isOperationLegalOrCustom(llvm::ISD::VECTOR_SHUFFLE, Type);
+  }
+  bool shouldExpandBuildVectorWithShuffles(llvm::EVT Type,
+                                           unsigned Defined) const override {
+    return isShuffleMaskLegal({}, Type) &&
+           Base::shouldExpandBuildVectorWithShuffles(Type, Defined);
+  }
 
   llvm::TargetLoweringBase::LegalizeTypeAction
   getPreferredVectorAction(llvm::MVT Type) const override {
@@ -79,11 +175,71 @@ public:
            Base::canMergeStoresTo(Space, Merged, MF);
   }
 
-  /// The combiner merges shifts by the constants that the table has into one
-  /// that it lacks. This parts them again: call it from PreprocessISelDAG().
-  void splitShifts(llvm::SelectionDAG &DAG) const {
-    detail::splitShifts(getTable(), DAG);
+  /// Expands the simple nodes that SelectionDAG has made up and the table
+  /// lacks, and completes the default calls. Call it from PreprocessISelDAG().
+  void finishDAG(llvm::SelectionDAG &DAG) const {
+    if (TableCalls)
+      detail::selectCallFrames(DAG);
+    if (!TableRecipes)
+      TableRecipes = detail::createCarrierRecipes(getTable());
+    detail::finishDAG(*TableRecipes, DAG, [this](auto &&...Args) {
+      return buildOperation(Args...);
+    });
   }
+
+  /// The node for \p O, one of the operations that IR lacks. Override this for
+  /// those that SelectionDAG lacks too, such as `sumul_high` and `smul_wide`,
+  /// which otherwise become the nodes that compute them.
+  virtual llvm::SDValue buildOperation(Op O,
+                                       llvm::ArrayRef<llvm::SDValue> Operands,
+                                       llvm::SDVTList Types,
+                                       const llvm::SDLoc &DL,
+                                       llvm::SelectionDAG &DAG) const {
+    return detail::buildOperation(O, Operands, Types, DL, DAG);
+  }
+
+  /// \name The default calls
+  /// @{
+  llvm::SDValue LowerFormalArguments(
+      llvm::SDValue Chain, llvm::CallingConv::ID ID, bool IsVarArg,
+      const llvm::SmallVectorImpl<llvm::ISD::InputArg> &Ins,
+      const llvm::SDLoc &DL, llvm::SelectionDAG &DAG,
+      llvm::SmallVectorImpl<llvm::SDValue> &Values) const override {
+    return TableCalls ? detail::lowerArguments(*TableCalls, Chain, Ins, DL, DAG,
+                                               Values)
+                      : Base::LowerFormalArguments(Chain, ID, IsVarArg, Ins, DL,
+                                                   DAG, Values);
+  }
+  llvm::SDValue
+  LowerCall(llvm::TargetLowering::CallLoweringInfo &Call,
+            llvm::SmallVectorImpl<llvm::SDValue> &Results) const override {
+    if (llvm::SDValue Chain = lowerOperationCall(Call, Results))
+      return Chain;
+    return TableCalls ? detail::lowerCall(*TableCalls, Call, Results)
+                      : Base::LowerCall(Call, Results);
+  }
+  bool CanLowerReturn(llvm::CallingConv::ID ID, llvm::MachineFunction &MF,
+                      bool IsVarArg,
+                      const llvm::SmallVectorImpl<llvm::ISD::OutputArg> &Outs,
+                      llvm::LLVMContext &Context,
+                      const llvm::Type *Type) const override {
+    if (!TableCalls)
+      return Base::CanLowerReturn(ID, MF, IsVarArg, Outs, Context, Type);
+    llvm::SmallVector<llvm::MVT> Parts;
+    for (const llvm::ISD::OutputArg &Out : Outs)
+      Parts.push_back(Out.VT);
+    return detail::returnsInRegisters(*TableCalls, ID, MF, Parts);
+  }
+  llvm::SDValue
+  LowerReturn(llvm::SDValue Chain, llvm::CallingConv::ID ID, bool IsVarArg,
+              const llvm::SmallVectorImpl<llvm::ISD::OutputArg> &Outs,
+              const llvm::SmallVectorImpl<llvm::SDValue> &Values,
+              const llvm::SDLoc &DL, llvm::SelectionDAG &DAG) const override {
+    return TableCalls
+               ? detail::lowerReturn(*TableCalls, Chain, Values, DL, DAG)
+               : Base::LowerReturn(Chain, ID, IsVarArg, Outs, Values, DL, DAG);
+  }
+  /// @}
 
   /// SelectionDAG multiplies by constants of its own accord, to index arrays
   /// and to fill memory. With no multiplier, this makes shifts and adds of
@@ -107,9 +263,29 @@ protected:
     return detail::configureLowering(*this, *Resolved, *STI.getRegisterInfo(),
                                      StackPointer);
   }
+  /// Likewise, and lowers calls, arguments and returns by \p Calls.
+  llvm::Error applyTable(const Table &T, const llvm::TargetSubtargetInfo &STI,
+                         const CallingConvention &Calls) {
+    TableCalls = Calls;
+    return applyTable(T, STI, Calls.StackPointer);
+  }
+
+  /// TablePassConfig hands over each operation that IR lacks as a call. Returns
+  /// the chain if \p Call is one. An override of LowerCall() must ask this
+  /// first.
+  llvm::SDValue
+  lowerOperationCall(llvm::TargetLowering::CallLoweringInfo &Call,
+                     llvm::SmallVectorImpl<llvm::SDValue> &Results) const {
+    return detail::lowerOperationCall(Call, Results, [this](auto &&...Args) {
+      return buildOperation(Args...);
+    });
+  }
 
 private:
   std::optional<Target> Resolved;
+  std::optional<CallingConvention> TableCalls;
+  mutable std::optional<TransformInfo> TableCosts;
+  mutable std::shared_ptr<detail::Recipes> TableRecipes;
 };
 
 } // namespace mvtkit

@@ -31,6 +31,7 @@ struct CampaignOptions {
   std::function<void(uint64_t Done, uint64_t Total)> OnProgress;
 };
 
+struct Backend;
 class Worker;
 
 /// Cases are tried in other processes, so the caller must have only one thread.
@@ -44,6 +45,12 @@ public:
   /// can be cut anywhere.
   void runSeeds(llvm::ArrayRef<const Target *> Tables, uint64_t First,
                 uint64_t Count);
+
+  /// Likewise through a real backend, several programs at a time and on all
+  /// processors. Fails if its commands do not work on an empty program.
+  llvm::Error runSeeds(const Backend &Real, uint64_t First, uint64_t Count);
+  /// Tries one case on it, or a CheckedProgram.
+  llvm::Error replay(const Backend &Real, Case C);
 
   /// Tries each operation by itself on each of \p Types.
   void sweep(const Target &T, llvm::ArrayRef<VT> Types, uint64_t Seed);
@@ -65,6 +72,9 @@ private:
 
   void run(Worker &Tester, const Target &T, bool Thorough,
            const llvm::Twine &Name, Maker Make);
+  void count(const Verdict &V, llvm::ArrayRef<std::pair<Op, VT>> Operations,
+             const Target &T);
+  void report(const Backend &Real, Case C, Verdict V, const llvm::Twine &Name);
   Verdict attempt(Case C, const Target &T, bool Thorough) const;
   /// Reduces a case that has failed with \p V, and hands it to OnFailure.
   void report(Verdict V, const Target &T, bool Thorough,

@@ -48,6 +48,9 @@ struct Verdict {
     TooLarge,
     /// The trial ran out of time or memory.
     OverBudget,
+    /// A real backend failed on it, or what that made went wrong.
+    NotCompiled,
+    WrongOnBackend,
   };
   Kind Is = Passed;
   std::string Message = "";
@@ -86,9 +89,10 @@ void reduce(Case &C, llvm::function_ref<bool(Case)> Fails);
 Target reduce(const Target &T, llvm::function_ref<bool(const Target &)> Fails);
 
 /// Writes a lit test that fails until \p C passes on \p T, or with no table,
-/// until the evaluator and LLVM agree on it.
+/// until the evaluator and LLVM agree on it. \p Flags go on its RUN line.
 void writeTest(llvm::raw_ostream &OS, const Case &C, const Target *T,
-               llvm::StringRef Comment, const Budget &Limits = {});
+               llvm::StringRef Comment, const Budget &Limits = {},
+               llvm::ArrayRef<std::string> Flags = {});
 
 } // namespace mvtkit::fuzz
 

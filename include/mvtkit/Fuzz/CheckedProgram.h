@@ -59,6 +59,11 @@ public:
   void add(CheckedCase C, llvm::StringRef Name);
   bool empty() const { return Comments.Text.empty(); }
   void print(llvm::raw_ostream &OS);
+  /// Ends the program.
+  std::unique_ptr<llvm::Module> take() { return std::move(M); }
+
+  /// The cases that were added to \p Program, with their inputs.
+  static std::vector<Case> split(const llvm::Module &Program, unsigned VScale);
 
 private:
   std::unique_ptr<llvm::Module> M;

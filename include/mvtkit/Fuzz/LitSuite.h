@@ -22,6 +22,10 @@ struct LitSuiteOptions {
   std::string DataLayout;
   /// That of the machine which runs the programs, if it has scalable registers.
   unsigned VScale = 1;
+  /// The backend has no legalizer of its own.
+  bool LegalizeFirst = false;
+  /// The limit on each call of either command.
+  unsigned Seconds = 120;
 };
 
 /// Whether \p Text is a test or the `lit.cfg.py` of a generated suite.

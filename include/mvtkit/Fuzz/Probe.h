@@ -4,15 +4,12 @@
 #define MVTKIT_FUZZ_PROBE_H
 
 #include "mvtkit/Fuzz/CheckedProgram.h"
+#include "mvtkit/Fuzz/Toolchain.h"
 
 namespace mvtkit::fuzz {
 
 struct ProbeOptions {
-  /// Shell commands, called as `Compile IN.bc -o OUT` and `Run OUT`. Without
-  /// the second, nothing is run.
-  std::string Compile, Run;
-  /// The limit on each call of either.
-  unsigned Seconds = 20;
+  Toolchain Tools;
   llvm::Triple Triple;
   CheckOptions Machine;
   /// Where the operands of what is only compiled lie.

@@ -95,6 +95,12 @@ struct LegalizeOptions {
   /// If set, gives a function's own table, or null for the module's. The table
   /// must outlive the run.
   std::function<const Target *(const llvm::Function &)> GetTarget;
+  /// The backend's calls have only plain arguments, in every module that it
+  /// compiles. A `byval` argument becomes a pointer, from which the callee
+  /// copies, and the variadic ones a last pointer to a block that holds them.
+  bool PlainCalls = false;
+  /// Prefer code that neither branches nor calls a helper, at any price.
+  bool StraightLine = false;
 
   /// Refuses options that contradict each other.
   llvm::Error verify() const;

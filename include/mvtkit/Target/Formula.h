@@ -19,6 +19,9 @@ struct OpUse {
   VT From = {};
   /// The last operand, if it is a constant, or a vector of one constant.
   const llvm::APInt *Constant = nullptr;
+
+  /// "add on i32", "shl by 3 on i32", or "zext from i8 to i32".
+  std::string str() const;
 };
 
 /// One Rewrite, on one of its types.

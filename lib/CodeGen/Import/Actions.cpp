@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Actions.h"
-#include "../Domains.h"
+#include "CodeGen/Domains.h"
 #include "mvtkit/CodeGen/Bridges.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"

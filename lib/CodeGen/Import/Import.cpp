@@ -1,8 +1,8 @@
 //===- Import.cpp - A table from one of LLVM's own backends ---------------===//
 
 #include "mvtkit/CodeGen/Import.h"
-#include "../Domains.h"
 #include "Actions.h"
+#include "CodeGen/Domains.h"
 #include "mvtkit/CodeGen/Bridges.h"
 #include "mvtkit/Target/Target.h"
 #include "llvm/ADT/MapVector.h"

@@ -340,6 +340,8 @@ private:
     /// beyond detachPhis().
     SlotPool Free, Staging;
     llvm::SmallVector<llvm::AllocaInst *> Unsettled;
+    /// The size of Created when each of those was first taken.
+    llvm::SmallDenseMap<llvm::Value *, size_t> Taken;
   } Slots;
 };
 

@@ -287,6 +287,7 @@ Val Builder::slot(TypeSize Bytes, Align Alignment) {
     Created.push_back(Slot);
   }
   Slots.Unsettled.push_back(Slot);
+  Slots.Taken.try_emplace(Slot, Created.size());
   Slots.References[Slot] = 0;
   return leaf(slotPointer(), Slot);
 }
@@ -322,4 +323,5 @@ void Builder::settleSlots(bool Free) {
       Slots.Free[sizeClass(sizeOf(*Slot))].push_back(Slot);
   }
   Slots.Unsettled.clear();
+  Slots.Taken.clear();
 }

@@ -10,11 +10,13 @@ namespace mvtkit::lowering {
 
 class Host {
 public:
-  Host(llvm::Module &M, const Target &T) : M(M), On(T, M) {}
+  Host(llvm::Module &M, const Target &T, const LegalizeOptions &Options)
+      : M(M), On(T, M), Options(Options) {}
   Host(const Host &) = delete;
 
   llvm::Module &M;
   const Platform On;
+  const LegalizeOptions &Options;
 
   /// Builds an operation that the table lacks.
   virtual Val expand(const Request &R) = 0;

@@ -28,8 +28,9 @@ struct Stretch {
 };
 
 struct Temporary : Stretch {
-  /// Its place in the order in which the slots were taken.
-  size_t Number = 0;
+  /// Its place in the order in which the slots were taken, and the position of
+  /// the next instruction then.
+  size_t Number = 0, Taken = 0;
   /// Its address is seen where it cannot be followed.
   bool Escapes = false;
 };
@@ -59,7 +60,7 @@ static void noteUse(const Use &Operand, size_t Position, Temporaries &All,
     if (auto *It = All.find(V); It != All.end()) {
       Temporary &Slot = It->second;
       Slot.First = std::min(Slot.First, Position);
-      Slot.Last = Position;
+      Slot.Last = std::max(Slot.Last, Position);
       Slot.Escapes |= Escapes;
     } else if (passesAddressOn(V) && Positions.contains(V) &&
                Seen.insert(V).second) {
@@ -85,12 +86,20 @@ static void measure(ArrayRef<Instruction *> Step, Temporaries &All) {
   }
   for (auto [Position, I] : enumerate(Step))
     for (const Use &Operand : I->operands())
-      if (Operand->getType()->isPtrOrPtrVectorTy())
+      if (Operand->getType()->isPtrOrPtrVectorTy()) {
         noteUse(Operand, Position, All, Positions);
-  // What a loop touches may hold a value from one trip to the next.
+        if (auto *Phi = dyn_cast<PHINode>(I))
+          noteUse(
+              Operand,
+              Positions.lookup_or(
+                  Phi->getIncomingBlock(Operand)->getTerminator(), Step.size()),
+              All, Positions);
+      }
+  // A slot from before a loop may hold a value from one trip to the next.
   for (Temporary &Slot : make_second_range(All))
     for (Stretch Loop : Loops)
-      if (Slot.meets(Loop)) {
+      if (Slot.meets(Loop) &&
+          (Slot.Taken <= Loop.First || Slot.Last > Loop.Last)) {
         Slot.First = std::min(Slot.First, Loop.First);
         Slot.Last = std::max(Slot.Last, Loop.Last);
       }
@@ -101,8 +110,11 @@ void Builder::overlaySlots() {
     return;
   Temporaries All;
   for (auto [Number, Slot] : enumerate(Slots.Unsettled))
-    if (!Slots.References.lookup(Slot))
+    if (!Slots.References.lookup(Slot)) {
       All[Slot].Number = Number;
+      All[Slot].Taken =
+          std::max(Slots.Taken.lookup(Slot), StepStart) - StepStart;
+    }
   ArrayRef<Instruction *> Step = ArrayRef(Created).drop_front(StepStart);
   measure(Step, All);
   struct Host {

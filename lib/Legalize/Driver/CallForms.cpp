@@ -5,8 +5,8 @@
 //
 //   byval      a pointer, from which the callee makes its copy
 //   sret       a pointer
-//   variadic   a last pointer to the other arguments, laid out as in a struct;
-//              a va_list is such a pointer
+//   variadic   a last pointer to the other arguments, each aligned for its type
+//              and to the size of a pointer; a va_list is such a pointer
 //
 //===----------------------------------------------------------------------===//
 
@@ -53,8 +53,8 @@ static void copyAtEntry(Argument &Arg) {
 }
 
 static AttributeList lowerParameters(AttributeList Attrs, unsigned Count,
-                                     const Legality &Rules, LLVMContext &C) {
-  const Table &T = Rules.T.getTable();
+                                     const Table &T, const Legality &Rules,
+                                     LLVMContext &C) {
   for (unsigned I = 0; I != Count; ++I) {
     if (!T.HasStructRet)
       Attrs = Attrs.removeParamAttribute(C, I, Attribute::StructRet);
@@ -84,36 +84,50 @@ static AttributeList lowerParameters(AttributeList Attrs, unsigned Count,
   return Attrs;
 }
 
-static void packArguments(CallBase &Call, Function &Callee) {
+static Align getVariadicAlignment(Type *Ty, const DataLayout &DL) {
+  uint64_t Pointer = DL.getTypeAllocSize(DL.getAllocaPtrType(Ty->getContext()));
+  return std::max(DL.getABITypeAlign(Ty), Align(bit_floor(Pointer)));
+}
+
+static FunctionType *withLastPointer(FunctionType *Variadic,
+                                     const DataLayout &DL) {
+  SmallVector<Type *> Params(Variadic->params());
+  Params.push_back(DL.getAllocaPtrType(Variadic->getContext()));
+  return FunctionType::get(Variadic->getReturnType(), Params, false);
+}
+
+static void packArguments(CallBase &Call) {
   const DataLayout &DL = Call.getDataLayout();
-  unsigned Fixed = Callee.arg_size() - 1;
-  SmallVector<Value *> Args(Call.args()), Rest(drop_begin(Args, Fixed));
-  SmallVector<Type *> Fields;
-  for (auto [I, V] : enumerate(Rest)) {
-    Type *Copied = Call.getParamByValType(Fixed + I);
-    Fields.push_back(Copied ? Copied : V->getType());
-  }
-  auto *Block = StructType::get(Call.getContext(), Fields);
-  AllocaInst *Slot =
-      createSlot(*Call.getFunction(), Block, DL.getABITypeAlign(Block));
+  FunctionCallee Callee(withLastPointer(Call.getFunctionType(), DL),
+                        Call.getCalledOperand());
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
   IRBuilder<> B(&Call);
-  for (auto [I, V, Field] : enumerate(Rest, Fields))
-    B.CreateStore(
-        Call.isByValArgument(Fixed + I)
-            ? B.CreateAlignedLoad(Field, V,
-                                  Call.getParamAlign(Fixed + I).valueOrOne())
-            : V,
-        B.CreateStructGEP(Block, Slot, I));
-  Args.resize(Fixed);
+  AllocaInst *Slot = createSlot(*Call.getFunction(), B.getInt8Ty(), Align());
+  uint64_t Offset = 0;
+  for (unsigned I = Fixed; I != Call.arg_size(); ++I) {
+    Value *V = Call.getArgOperand(I);
+    if (Type *Copied = Call.getParamByValType(I))
+      V = B.CreateAlignedLoad(Copied, V, Call.getParamAlign(I).valueOrOne());
+    Align Alignment = getVariadicAlignment(V->getType(), DL);
+    Slot->setAlignment(std::max(Slot->getAlign(), Alignment));
+    Offset = alignTo(Offset, Alignment);
+    B.CreateAlignedStore(
+        V, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Slot, Offset),
+        Alignment);
+    Offset += DL.getTypeAllocSize(V->getType()).getKnownMinValue();
+  }
+  Slot->setAllocatedType(
+      ArrayType::get(B.getInt8Ty(), alignTo(Offset, Slot->getAlign())));
+  SmallVector<Value *> Args(Call.arg_begin(), Call.arg_begin() + Fixed);
   Args.push_back(Slot);
 
   SmallVector<OperandBundleDef> Bundles;
   Call.getOperandBundlesAsDefs(Bundles);
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
   CallBase *New = Invoke ? static_cast<CallBase *>(B.CreateInvoke(
-                               &Callee, Invoke->getNormalDest(),
+                               Callee, Invoke->getNormalDest(),
                                Invoke->getUnwindDest(), Args, Bundles))
-                         : B.CreateCall(&Callee, Args, Bundles);
+                         : B.CreateCall(Callee, Args, Bundles);
   AttributeList Attrs = Call.getAttributes();
   for (unsigned I = Fixed; I != Call.arg_size(); ++I)
     Attrs = Attrs.removeParamAttributes(Call.getContext(), I);
@@ -126,11 +140,9 @@ static void packArguments(CallBase &Call, Function &Callee) {
 }
 
 static void fixArity(Function &Old) {
-  SmallVector<Type *> Params(Old.getFunctionType()->params());
-  Params.push_back(Old.getDataLayout().getAllocaPtrType(Old.getContext()));
-  Function *New =
-      Function::Create(FunctionType::get(Old.getReturnType(), Params, false),
-                       Old.getLinkage(), Old.getAddressSpace());
+  Function *New = Function::Create(
+      withLastPointer(Old.getFunctionType(), Old.getDataLayout()),
+      Old.getLinkage(), Old.getAddressSpace());
   Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
   New->copyAttributesFrom(&Old);
   New->removeFnAttr(Attribute::Memory);
@@ -148,9 +160,17 @@ static void fixArity(Function &Old) {
                                      Start->getArgList());
       Start->eraseFromParent();
     }
-  for (User *U : make_early_inc_range(Old.users()))
-    packArguments(*cast<CallBase>(U), *New);
+  Old.replaceAllUsesWith(New);
   Old.eraseFromParent();
+}
+
+/// Whether \p Call passes variadic arguments to a function, in a way that can
+/// change.
+static bool canPack(const CallBase &Call) {
+  return Call.getFunctionType()->isVarArg() && !Call.isInlineAsm() &&
+         !Call.getIntrinsicID() && !Call.isMustTailCall() &&
+         none_of(Call.args(),
+                 [](Value *V) { return V->getType()->isScalableTy(); });
 }
 
 /// Lowers what reads a va_list. Returns whether \p I is such a thing.
@@ -164,7 +184,7 @@ static bool lowerListAccess(Instruction &I) {
     B.CreateStore(B.CreateLoad(Pointer, Copy->getSrc()), Copy->getDest());
   } else if (isa<VAArgInst>(I)) {
     Type *Index = DL.getIndexType(Pointer);
-    int64_t Alignment = DL.getABITypeAlign(I.getType()).value();
+    int64_t Alignment = getVariadicAlignment(I.getType(), DL).value();
     Value *At = B.CreateLoad(Pointer, I.getOperand(0));
     Value *Gap =
         B.CreateAnd(B.CreateNeg(B.CreatePtrToInt(At, Index)), Alignment - 1);
@@ -179,21 +199,26 @@ static bool lowerListAccess(Instruction &I) {
 }
 
 bool ModuleLegalizer::lowerCallForms() {
-  const Table &Facts = T.getTable();
+  Table Facts = T.getTable();
+  if (Options.PlainCalls)
+    Facts.HasByVal = Facts.HasVarArgs = false;
   if (!lacksSomeForm(Facts))
     return false;
   const Legality &Rules = signatureBuilder().Rules;
   bool Changed = false;
   for (Function &Fn : make_early_inc_range(M))
-    if (!Facts.HasVarArgs && Fn.isVarArg() && Fn.hasLocalLinkage() &&
-        isOnlyCalled(Fn)) {
+    if (!Facts.HasVarArgs && Fn.isVarArg() && !Fn.isIntrinsic() &&
+        (Options.PlainCalls || (Fn.hasLocalLinkage() && isOnlyCalled(Fn)))) {
+      if (!Options.PlainCalls)
+        for (User *U : to_vector(Fn.users()))
+          packArguments(*cast<CallBase>(U));
       fixArity(Fn);
       Changed = true;
     }
   auto Lower = [&](auto &Holder) {
     AttributeList Old = Holder.getAttributes();
     Holder.setAttributes(
-        lowerParameters(Old, Holder.arg_size(), Rules, M.getContext()));
+        lowerParameters(Old, Holder.arg_size(), Facts, Rules, M.getContext()));
     return Old != Holder.getAttributes();
   };
   for (Function &Fn : M) {
@@ -205,6 +230,12 @@ bool ModuleLegalizer::lowerCallForms() {
     Changed |= Lower(Fn);
     if (const char *Why = findMissingForm(Rules, Fn))
       fail(Why);
+    for (Instruction &I : make_early_inc_range(instructions(Fn)))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Options.PlainCalls && canPack(*Call)) {
+        packArguments(*Call);
+        Changed = true;
+      }
     for (Instruction &I : make_early_inc_range(instructions(Fn))) {
       if (!Facts.HasVarArgs && lowerListAccess(I)) {
         Changed = true;

@@ -17,7 +17,7 @@ constexpr unsigned MaxCustomRounds = 12;
 
 ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
                                  const LegalizeOptions &Options)
-    : Runtime(M, T, Options, allExpansions()), Options(Options) {
+    : Runtime(M, T, Options, allExpansions()) {
   chooseVScale();
 }
 

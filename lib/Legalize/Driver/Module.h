@@ -50,7 +50,6 @@ private:
   llvm::Value *askForParts(llvm::Instruction &I, Builder &B);
   void removeUnused();
 
-  const LegalizeOptions &Options;
   llvm::DenseMap<llvm::Type *, uint64_t> Sizes;
   llvm::SmallVector<std::pair<llvm::Function *, const Signature *>, 0>
       Rewritten;

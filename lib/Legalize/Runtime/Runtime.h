@@ -30,8 +30,8 @@ class Runtime : public Host {
 public:
   Runtime(llvm::Module &M, const Target &T, const LegalizeOptions &Options,
           const Catalogue &Records)
-      : Host(M, T), T(T), Policy(T, M, On, Options), Choices(Records, Options) {
-  }
+      : Host(M, T, Options), T(T), Policy(T, M, On, Options),
+        Choices(Records, Options) {}
 
   static Runtime &of(const Builder &B) {
     return static_cast<Runtime &>(B.Owner);

@@ -1,6 +1,7 @@
 //===- Trial.cpp - What some code would cost ------------------------------===//
 
 #include "Legalize/Select/Trial.h"
+#include "Legalize/Core/Host.h"
 #include "mvtkit/Target/IROperation.h"
 #include "mvtkit/Target/Patterns.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -18,6 +19,11 @@ constexpr Cost CallOverhead{4, 1};
 /// the others.
 constexpr Cost Move{0.5, 0.5};
 
+/// What a branch or a call adds to its price.
+static Cost penalty(const Builder &B) {
+  return B.Owner.Options.StraightLine ? Cost{1e6, 1e3} : Cost{};
+}
+
 static Cost priceOf(const Instruction &I, Builder &B) {
   Op O = getOp(I);
   switch (O) {
@@ -28,7 +34,9 @@ static Cost priceOf(const Instruction &I, Builder &B) {
   case Op::call:
     return {};
   case Op::br:
-    return cast<BranchInst>(I).isConditional() ? Cost{1, 1} : Cost{};
+    return cast<BranchInst>(I).isConditional()
+               ? Cost{1 + penalty(B).Time, 1 + penalty(B).Size}
+               : Cost{};
   case Op::getelementptr:
     return isa<Constant>(I.getOperand(1)) ? Cost{} : Cost{1, 1};
   case Op::none:
@@ -139,7 +147,7 @@ Val Trial::call(ArrayRef<Val> Args, const Shape &Result, Cost Callee) {
           map_range(Leaves, [](Val V) { return V.value(); }))));
   // Each argument is moved to its register.
   double Moves = Leaves.size();
-  for (Cost Part : {Callee, CallOverhead, Cost{Moves, Moves}})
+  for (Cost Part : {Callee, CallOverhead, Cost{Moves, Moves}, penalty(B)})
     B.Pricing->Calls.add(Part, B.Frequency);
   return unknown(Result);
 }

@@ -461,3 +461,12 @@ Expected<std::vector<Formula>> Formula::compile(const RewriteRule &R) {
     return Wrong.take();
   return All;
 }
+
+std::string OpUse::str() const {
+  std::string Name = getInfo(Operation).Name.str();
+  if (From.isValid())
+    return Name + " from " + From.getName() + " to " + Type.getName();
+  if (Constant)
+    Name += " by " + toString(*Constant, 10, /*Signed=*/true);
+  return Name + " on " + Type.getName();
+}

@@ -5,10 +5,11 @@
 
 #define WEAK __attribute__((weak))
 
-__asm__(".weak _start\n"
+__asm__(".weak _start, exit, abort\n"
         "_start: call main\n"
-        "li a7, 93\n" // exit
-        "ecall\n");
+        "exit: li a7, 93\n"
+        "ecall\n"
+        "abort: unimp\n");
 
 WEAK void *memmove(void *To, const void *From, size_t Size) {
   char *T = To;

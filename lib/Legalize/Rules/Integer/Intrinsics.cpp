@@ -223,6 +223,30 @@ static Val multiplyCarryless(const Request &R) {
   return Sum;
 }
 
+/// Takes the same bit of each limb of one factor in turn, so that the other is
+/// shifted only once for each bit of a limb.
+static Val multiplyByComb(const Request &R) {
+  const Shape &S = R.Result, &Limb = S.limb();
+  Builder &B = S.B;
+  unsigned N = S.numLimbs();
+  Val A = R[0], Bit = B.constant(Limb, 1), Zero = B.constant(Limb, 0);
+  LimbArray Factor(R[1]), Sum(S);
+  Sum.fill(0, N, [&](Index) { return Zero; });
+  B.forEach(Limb.Bits, /*Unroll=*/false, {&A, &Bit}, [&](Index) {
+    LimbArray Shifted(A);
+    B.forEach(N, /*Unroll=*/false, {}, [&](Index I) {
+      Val Mask = sext(ne(Factor[I] & Bit, 0), Limb);
+      B.forEach(Index(N) - I, /*Unroll=*/false, {}, [&](Index K) {
+        Val Term = Shifted[K] & Mask;
+        Sum.set(I + K, Sum[I + K] ^ Term);
+      });
+    });
+    A = A << 1u;
+    Bit = Bit + Bit;
+  });
+  return Sum.finish(S);
+}
+
 static void addOverflows(Catalogue &C) {
   OpList Signed{Op::sadd_with_overflow, Op::ssub_with_overflow};
   OpList Unsigned{Op::uadd_with_overflow, Op::usub_with_overflow};
@@ -338,5 +362,11 @@ void lowering::addIntrinsics(Catalogue &C) {
   OpList Funnels{Op::fshl, Op::fshr};
   C.add("shift both sides", Funnels).pinsAll().is(shiftBothSides);
   addWidened(C, Funnels, Expansion::Priced, funnelInWider);
+  C.add("a comb", Op::clmul)
+      .scalar()
+      .first()
+      .when([](auto &R) { return R.Result.K == Shape::Memory; })
+      .pinsAll()
+      .is(multiplyByComb);
   C.add("shift and xor", Op::clmul).pinsAll().is(multiplyCarryless);
 }

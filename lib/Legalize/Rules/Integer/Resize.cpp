@@ -135,6 +135,10 @@ static Val resizeParts(Val A, const Shape &To, Extension Kind) {
     return B.compose(To, resizeRegister(Register, To.limb(), Kind));
   }
 
+  // A partial vector register may have wider lanes than any limb.
+  if (From.isVector() && (Have == 1 ? From.limb().Bits > To.limb().Bits
+                                    : To.limb().Bits > From.limb().Bits))
+    return resizeByLanes(A, To, Kind);
   // Only the widest register makes several limbs, so a change of register
   // concerns the lowest limb alone.
   LimbArray In(A), Out(To);

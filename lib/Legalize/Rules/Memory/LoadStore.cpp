@@ -104,6 +104,21 @@ static bool mayShareWord(const Value *Pointer, bool IsAligned) {
          !(IsAligned && isa<Argument, LoadInst>(Object));
 }
 
+/// How far into its word of \p Bytes a fixed place in a stack slot lies.
+static std::optional<int64_t> findInSlot(const Value *Pointer, int64_t Bytes) {
+  const auto *Address = dyn_cast<GetElementPtrInst>(Pointer);
+  if (!Address)
+    return std::nullopt;
+  const DataLayout &DL = Address->getDataLayout();
+  APInt Offset(DL.getIndexTypeSizeInBits(Address->getType()), 0);
+  const auto *Slot =
+      dyn_cast<AllocaInst>(Address->stripAndAccumulateConstantOffsets(
+          DL, Offset, /*AllowNonInbounds=*/true));
+  if (!Slot || Slot->getAlign() < Bytes)
+    return std::nullopt;
+  return Offset.urem(Bytes);
+}
+
 WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
   Builder &B = Word.B;
   int64_t Bytes = Word.Bits / 8;
@@ -123,7 +138,11 @@ WordField WordField::locate(const Shape &Word, const Access &A, unsigned Bits) {
       Offset = zext(Exact, Word) & (Bytes - 1);
     Address.Base = B.op(Op::inttoptr, Exact & -Bytes, Pointer);
     Shares = false;
-  } else if (!IsAligned) {
+  } else if (std::optional<int64_t> Known =
+                 IsAligned ? 0 : findInSlot(Address.Base.value(), Bytes)) {
+    Offset = B.constant(Word, *Known);
+    Address.Offset = -*Known;
+  } else {
     Address.Base = pin(Address.Base);
     Offset = B.op(Op::ptrtoint, Address.Base, Word) & (Bytes - 1);
     Address.Base = advance(Address.Base, -Offset, 1);

@@ -1,7 +1,7 @@
 //===- Toolchain.h - A user's compiler and emulator -----------------------===//
 
-#ifndef MVTKIT_LIB_FUZZ_TOOLCHAIN_H
-#define MVTKIT_LIB_FUZZ_TOOLCHAIN_H
+#ifndef MVTKIT_FUZZ_TOOLCHAIN_H
+#define MVTKIT_FUZZ_TOOLCHAIN_H
 
 #include "llvm/Support/Error.h"
 #include <set>
@@ -22,8 +22,11 @@ struct Compiled {
 
 /// Runs shell commands in child processes. Threads may share it.
 struct Toolchain {
+  /// Called as `Compile IN.bc -o OUT` and `Run OUT`. Without the second,
+  /// nothing is run.
   std::string Compile, Run;
-  unsigned Seconds;
+  /// The limit on each call of either.
+  unsigned Seconds = 20;
 
   /// Compiles \p M and, with \p AndRun, runs it, which must give status 0. An
   /// error is one line that says what went wrong.
@@ -32,4 +35,4 @@ struct Toolchain {
 
 } // namespace mvtkit::fuzz
 
-#endif // MVTKIT_LIB_FUZZ_TOOLCHAIN_H
+#endif // MVTKIT_FUZZ_TOOLCHAIN_H

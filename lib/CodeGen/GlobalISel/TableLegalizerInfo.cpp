@@ -1,12 +1,14 @@
 //===- TableLegalizerInfo.cpp - GlobalISel's rules from a table -----------===//
 //
 // One function decides every query: first it brings each type to a register
-// type, then it asks the table.
+// type, then it asks the table. What takes more than types to decide, and what
+// LLVM has no way to do, is Custom, and Expand.cpp sees to it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "mvtkit/CodeGen/TableLegalizerInfo.h"
-#include "Domains.h"
+#include "CodeGen/GlobalISel/Opcodes.h"
+#include "CodeGen/Recipes.h"
 #include "mvtkit/CodeGen/Bridges.h"
 #include "llvm/CodeGen/TargetOpcodes.h"
 
@@ -20,28 +22,28 @@ namespace {
 using Step = LegalizeActionStep;
 
 /// Decides the queries about one generic opcode.
-class Decider {
+class Decider : GenericOpcode {
 public:
-  Decider(const mvtkit::Target &T, unsigned Opcode, Op O)
-      : T(&T), Opcode(Opcode), O(O) {}
+  Decider(const mvtkit::Target &T, GenericOpcode Generic, Conditions Held)
+      : GenericOpcode(Generic), T(&T), Held(Held) {}
   Step operator()(const LegalityQuery &Q) const;
 
 private:
-  unsigned getKeyIndex() const;
-  bool isCondition(unsigned Index) const;
-  Domain getDomainOf(unsigned Index) const;
-  VT getType(const LegalityQuery &Q, unsigned Index) const;
+  VT getType(const LegalityQuery &Q, unsigned Index) const {
+    return GenericOpcode::getType(*T, Q.Types[Index], Index);
+  }
   bool needsResizing(const LegalityQuery &Q, unsigned Index) const;
   Step resizeScalar(VT Type, unsigned Index) const;
   Step resizeVector(VT Type, unsigned Index) const;
   Step expand(VT Type) const;
-  Step callLibrary() const;
+  bool canCall(VT Type) const;
+  bool dependsOnOperands(VT Type) const;
+  Step onPointers(LLT Pointer) const;
   bool hasAccess(const LegalityQuery &Q) const;
   bool hasWideMultiply(VT Type) const;
 
   const mvtkit::Target *T;
-  unsigned Opcode;
-  Op O;
+  Conditions Held;
 };
 
 } // namespace
@@ -60,59 +62,13 @@ static bool isExtension(unsigned Opcode) {
   return Opcode == G_ANYEXT || Opcode == G_ZEXT || Opcode == G_SEXT;
 }
 
-/// The type index of what the table's rules name.
-unsigned Decider::getKeyIndex() const {
-  OpKind Kind = getInfo(O).Kind;
-  if (Kind == OpKind::Reduction)
-    return Opcode == G_VECREDUCE_SEQ_FADD || Opcode == G_VECREDUCE_SEQ_FMUL ? 2
-                                                                            : 1;
-  return Kind == OpKind::Compare ||
-         is_contained({Op::ctlz, Op::cttz, Op::ctpop, Op::scmp, Op::ucmp,
-                       Op::is_fpclass, Op::extractelement, Op::ptrmask},
-                      O);
-}
-
-bool Decider::isCondition(unsigned Index) const {
-  if (getInfo(O).Kind == OpKind::Compare || O == Op::is_fpclass ||
-      Opcode == G_BRCOND)
-    return Index == 0;
-  return Index == 1 &&
-         (O == Op::select || O == Op::cmpxchg || getInfo(O).ReportsOverflow);
-}
-
-Domain Decider::getDomainOf(unsigned Index) const {
-  if (Opcode == G_CONSTANT || Opcode == G_FCONSTANT)
-    return Opcode == G_CONSTANT ? Domain::Integer : Domain::Float;
-  if (getInfo(O).TwoTypes)
-    return Index ? getSourceDomain(O) : getDomain(O);
-  bool IsExponent =
-      Index == 1 && is_contained({Op::ldexp, Op::frexp, Op::powi}, O);
-  return IsExponent || isCondition(Index) ? Domain::Integer : getDomain(O);
-}
-
-/// An LLT does not say whether it is a float: the operation does. One that only
-/// moves bits takes whichever has a register.
-VT Decider::getType(const LegalityQuery &Q, unsigned Index) const {
-  VT Int = fromLLT(Q.Types[Index]);
-  VT Float =
-      Int.changeElementType(VT::getFloatingPointVT(Int.getScalarSizeInBits()));
-  switch (Int.isInteger() ? getDomainOf(Index) : Domain::Integer) {
-  case Domain::Integer:
-    return Int;
-  case Domain::Float:
-    return Float;
-  case Domain::Any:
-    return !T->isRegisterType(Int) && T->isRegisterType(Float) ? Float : Int;
-  }
-  llvm_unreachable("covered switch");
-}
-
 bool Decider::needsResizing(const LegalityQuery &Q, unsigned Index) const {
   VT Type = getType(Q, Index);
   if (Type.isPointer() || Type == VT::token || T->isRegisterType(Type))
     return false;
   if (isCondition(Index) && Type.getScalarType() == VT::i1)
-    return false;
+    return Held == Conditions::InRegisters && Opcode != G_UMULO &&
+           Opcode != G_SMULO;
   // The narrow side of these is folded into what makes or uses it.
   if (Opcode == G_TRUNC || isExtension(Opcode))
     return Index == (Opcode == G_TRUNC);
@@ -122,10 +78,29 @@ bool Decider::needsResizing(const LegalityQuery &Q, unsigned Index) const {
   return !IsLane;
 }
 
-Step Decider::callLibrary() const {
-  const OpInfo &Info = getInfo(O);
-  bool Exists = Info.InCLibrary ? T->hasCLibrary() : T->hasRuntimeLibrary();
-  return just(Exists ? Libcall : Unsupported);
+bool Decider::canCall(VT Type) const {
+  return !Type.isVector() && hasLibcall(Type.getScalarSizeInBits()) &&
+         (getInfo(O).InCLibrary ? T->hasCLibrary() : T->hasRuntimeLibrary());
+}
+
+/// Whether the action is not one for all predicates, or for all constants.
+bool Decider::dependsOnOperands(VT Type) const {
+  return !T->getConstants(O, Type).empty() ||
+         any_of(getVariants(O), [&](Op Variant) {
+           return T->getAction(Variant, Type) != T->getAction(O, Type) ||
+                  !T->getConstants(Variant, Type).empty();
+         });
+}
+
+/// What the integer of their size lacks, pointers lack too.
+Step Decider::onPointers(LLT Pointer) const {
+  VT Integer = fromLLT(getIntegerLike(Pointer));
+  Op Same = Opcode == G_PTR_ADD ? Op::add : O;
+  return just((T->isRegisterType(Integer) || Integer.isVector()) &&
+                      (T->getAction(Same, Integer) > Action::Custom ||
+                       (O == Op::icmp && dependsOnOperands(Integer)))
+                  ? Custom
+                  : Legal);
 }
 
 bool Decider::hasWideMultiply(VT Type) const {
@@ -164,16 +139,21 @@ Step Decider::resizeScalar(VT Type, unsigned Index) const {
   bool ConvertsFloat =
       getInfo(O).TwoTypes && getDomain(O) != getSourceDomain(O);
   if (Divides || ConvertsFloat || (O == Op::mul && !hasWideMultiply(Widest)))
-    return callLibrary();
+    return just(canCall(Type) ? Libcall : Custom);
   if (is_contained({Op::ctlz, Op::cttz, Op::ctpop}, O) && Index == 1)
     return change(NarrowScalar, Index, Type.getHalfSizedIntegerVT());
   // LLVM can narrow instructions, but must first lower most intrinsics to them.
   bool Narrows = !getInfo(O).IntrinsicID ||
                  is_contained({Op::ctlz, Op::cttz, Op::ctpop, Op::bswap}, O);
-  return Narrows ? change(NarrowScalar, Index, Widest) : just(Lower);
+  return Narrows ? change(NarrowScalar, Index, Widest)
+                 : just(hasLowering() ? Lower : Custom);
 }
 
 Step Decider::resizeVector(VT Type, unsigned Index) const {
+  if (Type.getScalarType() == VT::i1 && Held == Conditions::InRegisters)
+    for (VT Lanes : T->getWorkingTypes())
+      if (Lanes.isInteger() && Lanes.changeElementType(VT::i1) == Type)
+        return change(WidenScalar, Index, Lanes);
   const Layout &L = T->getLayout(Type);
   if (L.Runs.empty())
     return just(Unsupported);
@@ -191,22 +171,17 @@ Step Decider::resizeVector(VT Type, unsigned Index) const {
 
 Step Decider::expand(VT Type) const {
   const OpInfo &Info = getInfo(O);
+  // LLVM's own lowering numbers the lanes in 32 bits.
+  if (Type.isFixedLengthVector() && O == Op::shufflevector)
+    return just(Custom);
   if (Type.isFixedLengthVector() && Info.LaneWise)
     return change(FewerElements, getKeyIndex(), Type.getScalarType());
-  // The high half is lowered to a wider multiply, which is narrowed to this.
-  if (O == Op::umul_high || O == Op::smul_high)
-    return just(any_of(T->getRegisterTypes(),
-                       [&](VT R) {
-                         return R.isScalarInteger() &&
-                                R.bitsGE(Type.widenIntegerVectorElementType());
-                       })
-                    ? Lower
-                    : Unsupported);
-  bool Lowers = Info.Kind == OpKind::Integer
-                    ? !is_contained({Op::mul, Op::sdiv, Op::udiv}, O)
-                    : O != Op::fcmp && (Info.LibCall.empty() || O == Op::fabs ||
-                                        O == Op::copysign);
-  return Lowers ? just(Lower) : callLibrary();
+  // LLVM lowers a high half to a wider multiply, which is narrowed to this.
+  // Some of its other lowerings take the width for a power of two.
+  bool Lowers = hasLowering() && O != Op::umul_high && O != Op::smul_high &&
+                (Info.Kind != OpKind::Integer ||
+                 isPowerOf2_64(Type.getScalarSizeInBits()));
+  return just(Lowers ? Lower : canCall(Type) ? Libcall : Custom);
 }
 
 /// Whether one instruction can make the access of a load or store.
@@ -243,9 +218,15 @@ Step Decider::operator()(const LegalityQuery &Q) const {
         T->accessesInParts(O, Type.getScalarSizeInBits(),
                            Q.Types[1].getAddressSpace()))
       return just(Legal);
-    if (Type.isVector())
-      return resizeVector(Type, Index);
-    if (T->getAction(O, Type) == Action::LibCall)
+    if (Type.isVector()) {
+      Step S = resizeVector(Type, Index);
+      // LLVM widens the vector of an extraction along with its lane.
+      if (Opcode == G_EXTRACT_VECTOR_ELT && S.Action == WidenScalar)
+        S = Step(WidenScalar, 0, S.NewType.getScalarType());
+      return S;
+    }
+    if (T->getAction(O, Type) == Action::LibCall &&
+        hasLibcall(Type.getScalarSizeInBits()))
       return just(Libcall);
     if (Accesses && !hasAccess(Q) &&
         !isPowerOf2_64(Q.MMODescrs[0].MemoryTy.getSizeInBits()))
@@ -253,12 +234,22 @@ Step Decider::operator()(const LegalityQuery &Q) const {
     return resizeScalar(Type, Index);
   }
   if (Accesses && !hasAccess(Q))
-    return just(Lower);
+    return just(Q.Types[0].isFixedVector() &&
+                        Q.MMODescrs[0].MemoryTy != Q.Types[0]
+                    ? Custom
+                    : Lower);
 
   VT Type = getType(Q, Key);
+  if (Q.Types[Key].isPointerOrPointerVector() &&
+      is_contained({G_ICMP, G_SELECT, G_PTR_ADD, G_EXTRACT_VECTOR_ELT,
+                    G_INSERT_VECTOR_ELT, G_SHUFFLE_VECTOR},
+                   Opcode))
+    return onPointers(Q.Types[Key]);
   if (O == Op::none || !T->isRegisterType(Type) ||
       (getInfo(O).TwoTypes && !T->isRegisterType(getType(Q, 1))))
     return just(Legal);
+  if (dependsOnOperands(Type))
+    return just(Custom);
   bool TwoTypes = getInfo(O).TwoTypes;
   Action A = TwoTypes ? T->getAction(O, Type, getType(Q, 1))
                       : getBestAction(*T, O, Type);
@@ -284,7 +275,7 @@ Step Decider::operator()(const LegalityQuery &Q) const {
   }
   case Action::LibCall:
     if (!Type.isVector())
-      return just(Libcall);
+      return just(hasLibcall(Type.getScalarSizeInBits()) ? Libcall : Custom);
     [[fallthrough]];
   case Action::Expand:
   case Action::Defer:
@@ -312,41 +303,15 @@ static void addRules(LegalizeRuleSet &Rules, Decider Decide) {
       .unsupported();
 }
 
-/// The operation whose rules a generic opcode follows.
-static std::optional<Op> getGoverningOp(unsigned Opcode) {
-  switch (Opcode) {
-  case G_ZEXTLOAD:
-  case G_SEXTLOAD:
-    return Op::load;
-  case G_UMULH:
-    return Op::umul_high;
-  case G_SMULH:
-    return Op::smul_high;
-  case G_ANYEXT:
-  case G_CONSTANT:
-  case G_FCONSTANT:
-  case G_IMPLICIT_DEF:
-  case G_CONSTANT_FOLD_BARRIER:
-  case G_BRCOND:
-  case G_BUILD_VECTOR:
-  case G_SPLAT_VECTOR:
-  case G_CONCAT_VECTORS:
-  case G_ATOMIC_CMPXCHG:
-    return Op::none;
-  default:
-    if (Op O = getOpForGISel(Opcode); O != Op::none)
-      return O;
-    return std::nullopt;
-  }
-}
+TableLegalizerInfo::~TableLegalizerInfo() = default;
 
-TableLegalizerInfo::TableLegalizerInfo(Target Table) : T(std::move(Table)) {
+TableLegalizerInfo::TableLegalizerInfo(Target Table, Conditions Held)
+    : T(std::move(Table)) {
   for (unsigned Opcode = PRE_ISEL_GENERIC_OPCODE_START;
        Opcode <= PRE_ISEL_GENERIC_OPCODE_END; ++Opcode) {
     LegalizeRuleSet &Rules = getActionDefinitionsBuilder(Opcode);
     switch (Opcode) {
     case G_BR:
-    case G_BRJT:
     case G_FENCE:
     case G_FRAME_INDEX:
     case G_GLOBAL_VALUE:
@@ -360,6 +325,7 @@ TableLegalizerInfo::TableLegalizerInfo(Target Table) : T(std::move(Table)) {
     case G_INVOKE_REGION_START:
       Rules.alwaysLegal();
       break;
+    case G_BRJT:
     case G_VASTART:
       Rules.custom();
       break;
@@ -381,8 +347,8 @@ TableLegalizerInfo::TableLegalizerInfo(Target Table) : T(std::move(Table)) {
       break;
     default:
       // What no table can say, such as G_SADDE, becomes what one can.
-      if (std::optional<Op> O = getGoverningOp(Opcode))
-        addRules(Rules, Decider(T, Opcode, *O));
+      if (std::optional<GenericOpcode> Generic = GenericOpcode::find(Opcode))
+        addRules(Rules, Decider(T, *Generic, Held));
       else
         Rules.lower();
     }

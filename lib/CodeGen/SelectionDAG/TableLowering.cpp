@@ -1,9 +1,12 @@
 //===- TableLowering.cpp - A TargetLowering that is set up from a table ---===//
 
 #include "mvtkit/CodeGen/TableLowering.h"
-#include "Domains.h"
+#include "CodeGen/Domains.h"
+#include "CodeGen/Places.h"
+#include "CodeGen/Recipes.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -23,6 +26,7 @@ struct Setters : Lowering {
   using Lowering::setMaxDivRemBitWidthSupported;
   using Lowering::setMaxLargeFPConvertBitWidthSupported;
   using Lowering::setMinCmpXchgSizeInBits;
+  using Lowering::setMinimumBitTestCmps;
   using Lowering::setStackPointerRegisterToSaveRestore;
   using Lowering::setTargetDAGCombine;
   using Lowering::setTruncStoreAction;
@@ -32,19 +36,21 @@ struct Setters : Lowering {
       &Setters::setOperationAction;
   static constexpr void (Lowering::*Load)(unsigned, MVT, MVT, LegalizeAction) =
       &Setters::setLoadExtAction;
+  static constexpr void (Lowering::*PartialSum)(
+      unsigned, MVT, MVT, LegalizeAction) = &Setters::setPartialReduceMLAAction;
   static constexpr void (Lowering::*Condition)(ArrayRef<ISD::CondCode>, MVT,
                                                LegalizeAction) =
       &Setters::setCondCodeAction;
 };
 
 /// What to do with one node on one type.
-struct Choice {
+struct Handling {
   Action Act = Action::Expand;
   VT PromoteTo;
 
   /// Several operations can share a node. The IR legalizer has removed those
   /// that the target lacks, so the node follows the one that it has.
-  void merge(const Choice &Other) {
+  void merge(const Handling &Other) {
     auto Rank = [](Action A) {
       constexpr Action Order[] = {Action::Expand, Action::LibCall,
                                   Action::Promote, Action::Legal,
@@ -62,14 +68,15 @@ public:
   Error run(const TargetRegisterInfo &TRI, Register StackPointer);
 
 private:
-  Choice choose(Op O, VT Type) const;
+  Handling choose(Op O, VT Type) const;
   void set(unsigned Node, MVT Type, Lowering::LegalizeAction A) {
     (TLI.*Setters::Operation)(Node, Type, A);
   }
-  void set(unsigned Node, MVT Type, Choice C);
+  void set(unsigned Node, MVT Type, Handling C);
   void setOperations(VT Type, MVT Carrier);
   void setConditions(VT Type, MVT Carrier);
   void setMemoryActions(MVT Carrier);
+  void setPartialReductions(VT Type, MVT Carrier);
   void setWholeOperations();
 
   Lowering &TLI;
@@ -96,11 +103,11 @@ static constexpr unsigned DerivedNodes[] = {ISD::SHL_PARTS,
                                             ISD::DYNAMIC_STACKALLOC,
                                             ISD::VAARG};
 
-Choice Configurer::choose(Op O, VT Type) const {
+Handling Configurer::choose(Op O, VT Type) const {
   if (!getInfo(O).TwoTypes)
     return {getBestAction(T, O, Type), T.getPromotedType(O, Type)};
   // SelectionDAG knows a conversion by one of its two types.
-  std::optional<Choice> Best;
+  std::optional<Handling> Best;
   for (VT Other : T.getRegisterTypes()) {
     auto [To, From] =
         isKeyedOnSource(O) ? std::pair(Other, Type) : std::pair(Type, Other);
@@ -112,10 +119,10 @@ Choice Configurer::choose(Op O, VT Type) const {
     Best->merge({T.getAction(O, To, From), R ? R->PromoteTo : VT()});
   }
   return Best.value_or(
-      Choice{T.getAction(O, Type), T.getPromotedType(O, Type)});
+      Handling{T.getAction(O, Type), T.getPromotedType(O, Type)});
 }
 
-void Configurer::set(unsigned Node, MVT Type, Choice C) {
+void Configurer::set(unsigned Node, MVT Type, Handling C) {
   switch (C.Act) {
   case Action::Legal:
     return set(Node, Type, Lowering::Legal);
@@ -139,32 +146,37 @@ void Configurer::set(unsigned Node, MVT Type, Choice C) {
 }
 
 void Configurer::setOperations(VT Type, MVT Carrier) {
-  SmallDenseMap<unsigned, Choice, 512> Nodes;
+  SmallDenseMap<unsigned, Handling, 512> Nodes;
   for (unsigned Node : DerivedNodes)
     Nodes[Node];
   for (Op O : allOps()) {
     const OpInfo &Info = getInfo(O);
     if (!Info.ISDOpcode || !getVariants(O).empty())
       continue;
-    Choice C = choose(O, Type);
+    Handling C = choose(O, Type);
     if (Info.Structural && C.Act != Action::Custom)
       continue;
     // An operation of another domain still gets its entry, as Expand.
-    Choice &Entry = Nodes[Info.ISDOpcode];
+    Handling &Entry = Nodes[Info.ISDOpcode];
     if (appliesTo(O, Type))
       Entry.merge(C);
   }
 
   // Patterns can only match the form of cmpxchg that has one result.
-  Choice &CmpXchg = Nodes[ISD::ATOMIC_CMP_SWAP_WITH_SUCCESS];
+  Handling &CmpXchg = Nodes[ISD::ATOMIC_CMP_SWAP_WITH_SUCCESS];
   if (CmpXchg.Act == Action::Legal)
     CmpXchg = {};
   // A value moves to and from a partial register by these.
   if (T.isPartial(Type) && Type.isScalarInteger())
     for (unsigned Node : {ISD::SHL, ISD::SRL, ISD::OR})
       Nodes[Node].merge({Action::Legal, VT()});
+  // LLVM cannot expand these, or folds its expansion back. finishDAG() does it.
+  if (Type.isScalarInteger())
+    for (unsigned Node : {ISD::SUB, ISD::SHL, ISD::SRL, ISD::SRA})
+      if (Handling &C = Nodes[Node]; C.Act == Action::Expand)
+        C.Act = Action::Legal;
   // Each of SELECT and SELECT_CC expands into the other.
-  Choice Select = Nodes[ISD::SELECT];
+  Handling Select = Nodes[ISD::SELECT];
   if (Type.isVector())
     Nodes[ISD::VSELECT] = Select;
   else if (Select.Act == Action::Expand)
@@ -184,21 +196,50 @@ void Configurer::setOperations(VT Type, MVT Carrier) {
 }
 
 void Configurer::setConditions(VT Type, MVT Carrier) {
-  auto Set = [&](unsigned Code, Action A) {
-    (TLI.*Setters::Condition)(ISD::CondCode(Code), Carrier,
-                              A == Action::Custom ? Lowering::Custom
-                              : A == Action::Legal || A == Action::Promote
-                                  ? Lowering::Legal
-                                  : Lowering::Expand);
+  bool IsFloat = Type.isFloatingPoint();
+  auto ActionOf = [&](ISD::CondCode Code) {
+    return getBestAction(T, getPredicate(Code, IsFloat), Type);
   };
-  for (Op Predicate : getVariants(Type.isInteger() ? Op::icmp : Op::fcmp)) {
-    unsigned Code = getInfo(Predicate).CondCode;
-    Set(Code, getBestAction(T, Predicate, Type));
-    // Where NaNs cannot occur, SETLT stands for SETOLT, and so on.
-    if (Type.isFloatingPoint() && Code >= ISD::SETOEQ && Code <= ISD::SETONE)
-      Set(Code - ISD::SETOEQ + ISD::SETEQ,
-          T.getAction(Code == ISD::SETONE ? Op::fcmp_une : Predicate, Type));
+  // LLVM can swap a predicate and invert it. From these, it can build any on
+  // floats. finishDAG() builds the others.
+  auto Reaches = [&](ISD::CondCode Code) {
+    return any_of(ArrayRef{Code, ISD::getSetCCInverse(Code, Carrier)},
+                  [&](ISD::CondCode Each) {
+                    return ActionOf(Each) <= Action::Promote ||
+                           ActionOf(ISD::getSetCCSwappedOperands(Each)) <=
+                               Action::Promote;
+                  });
+  };
+  bool ReachesAll =
+      Type.isVector() ||
+      (IsFloat &&
+       all_of(ArrayRef{ISD::SETOEQ, ISD::SETOLT, ISD::SETOLE}, Reaches));
+  for (auto Code : enum_seq(ISD::SETFALSE, ISD::SETCC_INVALID,
+                            force_iteration_on_noniterable_enum)) {
+    if (getPredicate(Code, IsFloat) == Op::none)
+      continue;
+    Action A = ActionOf(Code);
+    (TLI.*Setters::Condition)(Code, Carrier,
+                              A == Action::Custom ? Lowering::Custom
+                              : A > Action::Promote &&
+                                      (ReachesAll || Reaches(Code))
+                                  ? Lowering::Expand
+                                  : Lowering::Legal);
   }
+}
+
+/// These have a table of their own, by the types of the sum and of its terms.
+void Configurer::setPartialReductions(VT Type, MVT Carrier) {
+  Op O = Type.isInteger() ? Op::partial_reduce_add : Op::partial_reduce_fadd;
+  Action A = T.getAction(O, Type);
+  if (!Type.isVector() || A > Action::Custom)
+    return;
+  for (VT Sum : T.getRegisterTypes())
+    if (MVT Held = getRegisterMVT(T.getTable(), Sum);
+        Held != MVT() && Sum.isVector() && Sum.isInteger() == Type.isInteger())
+      (TLI.*Setters::PartialSum)(getInfo(O).ISDOpcode, Held, Carrier,
+                                 A == Action::Legal ? Lowering::Legal
+                                                    : Lowering::Custom);
 }
 
 /// The widths of \p O in any address space, the narrowest first.
@@ -250,20 +291,18 @@ Error Configurer::run(const TargetRegisterInfo &TRI, Register StackPointer) {
     if (Carrier == MVT())
       continue;
     const RegisterFile &File = *T.getRegisterFile(Type);
-    auto Class = find_if(TRI.regclasses(), [&](const TargetRegisterClass *C) {
-      return TRI.getRegClassName(C) == File.Name;
-    });
-    if (Class == TRI.regclass_end() ||
-        !TRI.isTypeLegalForClass(**Class, Carrier))
+    const TargetRegisterClass *Class = findRegisterClass(File, TRI);
+    if (!Class || !TRI.isTypeLegalForClass(*Class, Carrier))
       return make_error<TableError>(
           File.Location, "the backend has no register class '" + File.Name +
                              "' that holds " + EVT(Carrier).getEVTString() +
                              "; define one with the types from "
                              "-gen-register-types");
-    (TLI.*&Setters::addRegisterClass)(Carrier, *Class);
+    (TLI.*&Setters::addRegisterClass)(Carrier, Class);
     setOperations(Type, Carrier);
     setConditions(Type, Carrier);
     setMemoryActions(Carrier);
+    setPartialReductions(Type, Carrier);
   }
   if (none_of(MVT::integer_valuetypes(),
               [&](MVT M) { return M != MVT::i1 && TLI.isTypeLegal(M); }))
@@ -283,6 +322,10 @@ Error Configurer::run(const TargetRegisterInfo &TRI, Register StackPointer) {
   (TLI.*&Setters::setBooleanVectorContents)(
       Lowering::ZeroOrNegativeOneBooleanContent);
   (TLI.*&Setters::setStackPointerRegisterToSaveRestore)(StackPointer);
+  // A switch that tests bits shifts by a variable, in an MVT.
+  if (VT Word = Layout::getLimbs(T, VT::MaxIntegerBits).Part;
+      T.getAction(Op::shl, Word) > Action::Promote || toMVT(Word) == MVT())
+    (TLI.*&Setters::setMinimumBitTestCmps)(UINT_MAX);
   (TLI.*&Setters::setTargetDAGCombine)(ISD::MUL);
   SmallVector<unsigned> Atomics = getAllWidths(T, Op::cmpxchg);
   (TLI.*&Setters::setMaxAtomicSizeInBitsSupported)(
@@ -347,40 +390,15 @@ bool mvtkit::detail::hasAccess(const Target &T, Op O, EVT Type,
                       Type.getSizeInBits().getKnownMinValue());
 }
 
-void mvtkit::detail::splitShifts(const Target &T, SelectionDAG &DAG) {
-  for (SDNode *N : to_vector(make_pointer_range(DAG.allnodes()))) {
-    Op O = getOpForISD(N->getOpcode());
-    if (!is_contained({Op::shl, Op::lshr, Op::ashr, Op::rotl, Op::rotr}, O) ||
-        !T.dependsOnConstant(O) || !isa<ConstantSDNode>(N->getOperand(1)))
-      continue;
-    EVT Type = N->getValueType(0);
-    VT Held = fromEVT(Type);
-    auto Has = [&](uint64_t Amount) {
-      APInt Number(64, Amount);
-      return T.getAction({O, Held, {}, &Number}) <= Action::Custom;
-    };
-    // The last step on a shortest way to each amount.
-    uint64_t Whole = N->getConstantOperandVal(1);
-    if (Has(Whole) || Whole >= Type.getScalarSizeInBits())
-      continue;
-    SmallVector<std::pair<unsigned, unsigned>> Ways(Whole + 1, {UINT_MAX, 0});
-    Ways[0].first = 0;
-    SmallVector<int64_t> Steps = T.getConstants(O, Held);
-    for (uint64_t At = 0; At != Whole; ++At)
-      for (int64_t Step : Steps)
-        if (Ways[At].first != UINT_MAX && Step > 0 && At + Step <= Whole &&
-            Has(Step))
-          Ways[At + Step] =
-              std::min(Ways[At + Step], {Ways[At].first + 1, unsigned(Step)});
-    if (!Ways[Whole].second)
-      continue;
-    SDLoc DL(N);
-    SDValue V = N->getOperand(0);
-    for (; Whole; Whole -= Ways[Whole].second)
-      V = DAG.getNode(N->getOpcode(), DL, Type, V,
-                      DAG.getConstant(Ways[Whole].second, DL,
-                                      N->getOperand(1).getValueType()));
-    DAG.ReplaceAllUsesOfValueWith(SDValue(N, 0), V);
-  }
-  DAG.RemoveDeadNodes();
+MVT mvtkit::detail::getPointerCarrier(const DataLayout &DL, unsigned Space) {
+  return getCarrierMVT(VT::getIntegerVT(DL.getPointerSizeInBits(Space)));
+}
+
+bool mvtkit::detail::isGlobalISel(const Lowering &TLI) {
+  return TLI.getTargetMachine().Options.EnableGlobalISel;
+}
+
+std::shared_ptr<mvtkit::detail::Recipes>
+mvtkit::detail::createCarrierRecipes(const Target &T) {
+  return std::make_shared<Recipes>(T, /*InCarriers=*/true);
 }
