@@ -114,7 +114,8 @@ void AcornInstrInfo::loadRegFromStackSlot(MachineBasicBlock &MBB, Point At,
 
 bool AcornFrameLowering::hasFPImpl(const MachineFunction &MF) const {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
-  return Frame.hasVarSizedObjects() || Frame.getMaxAlign() > getStackAlign();
+  return Frame.hasVarSizedObjects() || Frame.isFrameAddressTaken() ||
+         Frame.getMaxAlign() > getStackAlign();
 }
 
 void AcornFrameLowering::determineCalleeSaves(MachineFunction &MF,

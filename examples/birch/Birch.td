@@ -129,7 +129,7 @@ let isTerminator = true, isBranch = true in {
   let isBarrier = true in {
     def BR : Inst<(outs), (ins block:$to), "$to", [(br bb:$to)]>;
     let isIndirectBranch = true in
-    def BR_W : Inst<(outs), (ins GPR:$to), "$to", [(brind GPR:$to)]>;
+    def BR_W : Inst<(outs), (ins GPR:$to), "$to">;
   }
 }
 let isCall = true, Defs = [X1], Uses = [X2] in {

@@ -88,6 +88,8 @@ bool BirchInstructionSelector::select(MachineInstr &MI) {
   case G_GLOBAL_VALUE:
   case G_BLOCK_ADDR:
     return Become(Birch::LA_W);
+  case G_BRINDIRECT:
+    return Become(Birch::BR_W);
   case G_FCONSTANT: {
     const APFloat &Number = MI.getOperand(1).getFPImm()->getValue();
     MI.getOperand(1).ChangeToImmediate(Number.bitcastToAPInt().getSExtValue());

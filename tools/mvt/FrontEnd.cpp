@@ -105,7 +105,26 @@ static std::string compare(const Module &M, const DataLayout &Ours) {
   return "";
 }
 
+/// The `va_arg` of RISC-V finds the address of what takes more than two words,
+/// and clang leaves it to the backend to pass one.
+static void passLargeArgumentsByAddress(CallBase &Call) {
+  const DataLayout &DL = Call.getDataLayout();
+  for (Use &U : drop_begin(Call.args(), Call.getFunctionType()->getNumParams()))
+    if (DL.getTypeAllocSize(U->getType()) > 2 * uint64_t(DL.getPointerSize())) {
+      Value *Copy = IRBuilder<>(&Call.getFunction()->front().front())
+                        .CreateAlloca(U->getType());
+      IRBuilder<>(&Call).CreateStore(U, Copy);
+      Call.removeParamAttr(U.getOperandNo(), Attribute::NoFPClass);
+      U = Copy;
+    }
+}
+
 static void adopt(Module &M, const DataLayout &Layout) {
+  if (M.getTargetTriple().isRISCV())
+    for (Function &F : M)
+      for (Instruction &I : instructions(F))
+        if (auto *Call = dyn_cast<CallBase>(&I))
+          passLargeArgumentsByAddress(*Call);
   M.setDataLayout(Layout);
   M.setTargetTriple({});
   for (Function &F : M) {

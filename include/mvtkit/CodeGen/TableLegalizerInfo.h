@@ -58,6 +58,9 @@ public:
   /// An override must pass on the instructions that it leaves alone.
   bool legalizeCustom(llvm::LegalizerHelper &Helper, llvm::MachineInstr &MI,
                       llvm::LostDebugLocObserver &Locations) const override;
+  /// Finds a function's own frame and return address, and 0 for its callers'.
+  bool legalizeIntrinsic(llvm::LegalizerHelper &Helper,
+                         llvm::MachineInstr &MI) const override;
 
 private:
   Target T;

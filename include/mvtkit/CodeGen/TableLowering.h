@@ -46,6 +46,7 @@ llvm::SDValue lowerCall(const CallingConvention &CC,
                         llvm::TargetLowering::CallLoweringInfo &Call,
                         llvm::SmallVectorImpl<llvm::SDValue> &Results);
 void selectCallFrames(llvm::SelectionDAG &DAG);
+llvm::SDValue lowerFrameQuery(llvm::SDNode &N, llvm::SelectionDAG &DAG);
 bool returnsInRegisters(const CallingConvention &CC,
                         llvm::CallingConv::ID Convention,
                         const llvm::MachineFunction &MF,
@@ -250,6 +251,9 @@ public:
     if (!getTable().hasRuntimeLibrary())
       if (llvm::SDValue Sum = detail::expandConstantMultiply(N, Info.DAG))
         return Sum;
+    if (TableCalls)
+      if (llvm::SDValue Address = detail::lowerFrameQuery(*N, Info.DAG))
+        return Address;
     return Base::PerformDAGCombine(N, Info);
   }
 

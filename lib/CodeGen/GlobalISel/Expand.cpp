@@ -442,3 +442,28 @@ bool TableLegalizerInfo::legalizeCustom(LegalizerHelper &Helper,
   const Function *Recipe = Book->getCode(Use, B.getDataLayout());
   return Recipe && Translator(*this, B, Locations).run(*Recipe, MI, Operands);
 }
+
+bool TableLegalizerInfo::legalizeIntrinsic(LegalizerHelper &Helper,
+                                           MachineInstr &MI) const {
+  Intrinsic::ID ID = cast<GIntrinsic>(MI).getIntrinsicID();
+  if (ID != Intrinsic::frameaddress && ID != Intrinsic::returnaddress)
+    return true;
+  MachineIRBuilder &B = Helper.MIRBuilder;
+  MachineFunction &MF = B.getMF();
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  Register Result = MI.getOperand(0).getReg();
+  bool IsOwn = MI.getOperand(2).getImm() == 0;
+  if (IsOwn && ID == Intrinsic::frameaddress) {
+    MF.getFrameInfo().setFrameAddressIsTaken(true);
+    B.buildCopy(Result, TRI.getFrameRegister(MF));
+  } else if (MCRegister Link = TRI.getRARegister(); IsOwn && Link) {
+    MF.getFrameInfo().setReturnAddressIsTaken(true);
+    MF.front().addLiveIn(Link);
+    B.setInsertPt(MF.front(), MF.front().begin());
+    B.buildCopy(Result, Register(Link));
+  } else {
+    B.buildConstant(Result, 0);
+  }
+  MI.eraseFromParent();
+  return true;
+}

@@ -215,3 +215,23 @@ mvtkit::detail::lowerOperationCall(TargetLowering::CallLoweringInfo &Call,
   }
   return Call.Chain;
 }
+
+SDValue mvtkit::detail::lowerFrameQuery(SDNode &N, SelectionDAG &DAG) {
+  const TargetLowering &TLI = DAG.getTargetLoweringInfo();
+  if (!is_contained({ISD::FRAMEADDR, ISD::RETURNADDR}, N.getOpcode()) ||
+      TLI.isOperationCustom(N.getOpcode(), N.getValueType(0)))
+    return SDValue();
+  MVT Type = N.getSimpleValueType(0);
+  MachineFunction &MF = DAG.getMachineFunction();
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  Register From;
+  if (N.getConstantOperandVal(0) == 0 && N.getOpcode() == ISD::FRAMEADDR) {
+    MF.getFrameInfo().setFrameAddressIsTaken(true);
+    From = TRI.getFrameRegister(MF);
+  } else if (N.getConstantOperandVal(0) == 0 && TRI.getRARegister()) {
+    MF.getFrameInfo().setReturnAddressIsTaken(true);
+    From = MF.addLiveIn(TRI.getRARegister(), TLI.getRegClassFor(Type));
+  }
+  return From ? DAG.getCopyFromReg(DAG.getEntryNode(), SDLoc(&N), From, Type)
+              : DAG.getConstant(0, SDLoc(&N), Type);
+}

@@ -326,7 +326,8 @@ Error Configurer::run(const TargetRegisterInfo &TRI, Register StackPointer) {
   if (VT Word = Layout::getLimbs(T, VT::MaxIntegerBits).Part;
       T.getAction(Op::shl, Word) > Action::Promote || toMVT(Word) == MVT())
     (TLI.*&Setters::setMinimumBitTestCmps)(UINT_MAX);
-  (TLI.*&Setters::setTargetDAGCombine)(ISD::MUL);
+  (TLI.*
+   &Setters::setTargetDAGCombine)({ISD::MUL, ISD::FRAMEADDR, ISD::RETURNADDR});
   SmallVector<unsigned> Atomics = getAllWidths(T, Op::cmpxchg);
   (TLI.*&Setters::setMaxAtomicSizeInBitsSupported)(
       Atomics.empty() ? 0 : Atomics.back());

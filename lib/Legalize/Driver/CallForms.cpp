@@ -235,6 +235,9 @@ bool ModuleLegalizer::lowerCallForms() {
           Call && Options.PlainCalls && canPack(*Call)) {
         packArguments(*Call);
         Changed = true;
+      } else if (auto *Asm = dyn_cast<CallInst>(&I);
+                 Asm && Options.PlainCalls) {
+        Changed |= lowerBarrier(*Asm, Rules);
       }
     for (Instruction &I : make_early_inc_range(instructions(Fn))) {
       if (!Facts.HasVarArgs && lowerListAccess(I)) {

@@ -428,6 +428,11 @@ Val Walk::keepComputation(Instruction &I) {
 
 Val Walk::lower(Instruction &I) {
   Op O = isa<GCStatepointInst>(I) ? Op::none : getOp(I);
+  // Whether a shift stays whole depends on its amount, which may have folded.
+  if (I.isShift() && B.T.goesBeyondRegisters(O))
+    if (Val Amount = Values.lookup(I.getOperand(1)))
+      if (std::optional<APInt> Number = Amount.constant())
+        I.setOperand(1, ConstantInt::get(I.getType(), *Number));
   // A constant expression is in no block, and so cannot stay.
   if ((B.T.goesBeyondRegisters(O) || B.T.mayDefer(O) || O == Op::alloca) &&
       I.getParent() && B.Rules.keepsWhole(I))

@@ -64,6 +64,10 @@ private:
 /// Legalizes or builds the body of one function. Returns whether it changed.
 bool runJob(ModuleLegalizer &Owner, const Job &J);
 
+/// If \p Call is inline assembly with no text, and with operands that are not
+/// simply registers, passes those through memory. Returns whether it did.
+bool lowerBarrier(llvm::CallInst &Call, const Legality &Rules);
+
 /// The array of as many bytes as \p Type takes in memory.
 llvm::Type *getBytesOf(llvm::Type *Type, const llvm::DataLayout &DL);
 
