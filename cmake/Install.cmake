@@ -6,10 +6,12 @@ if(TARGET MVTKitPlugin)
   set_target_properties(MVTKitPlugin PROPERTIES EXPORT_NAME Plugin)
   list(APPEND targets MVTKitPlugin)
 endif()
-install(TARGETS ${targets} mvt mvt-tblgen EXPORT MVTKit
+install(TARGETS ${targets} MVTKitC mvt mvt-tblgen EXPORT MVTKit
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib
   INCLUDES DESTINATION include)
-install(DIRECTORY include/mvtkit TYPE INCLUDE)
+install(DIRECTORY include/mvtkit include/mvtkit-c TYPE INCLUDE)
+configure_file(cmake/mvtkit.pc.in mvtkit.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/mvtkit.pc DESTINATION lib/pkgconfig)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/mvtkit TYPE INCLUDE
   FILES_MATCHING PATTERN *.inc PATTERN targets EXCLUDE)
 install(DIRECTORY targets DESTINATION include/mvtkit)

@@ -13,6 +13,10 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 config.environment["BUILD_DIR"] = config.build_dir
+# A rustc from rustup finds its toolchain by these.
+config.environment.update(
+    {key: os.environ[key] for key in ("HOME", "RUSTUP_HOME") if key in os.environ}
+)
 config.environment["PATH"] = os.pathsep.join(
     [
         os.path.join(config.build_dir, "bin"),

@@ -546,7 +546,7 @@ class Constrained<Operation base, string isd = "STRICT_" # base.ISD,
     : FormOf<"Constrained", base, isd, gisel, "experimental."> {
   let LibCall = base.LibCall;
   let InCLibrary = base.InCLibrary;
-  let FuzzWeight = 0;
+  let FuzzWeight = !if(!eq(base.Kind, "Transcendental"), 0, 1);
 }
 
 foreach o = [fadd, fsub, fmul, fdiv, frem, fma, sqrt, ldexp] in

@@ -44,7 +44,11 @@ class RegisterFile<string name, list<ValueType> types, list<Feature> when = [],
 // stays as it is.
 //
 // With `constant`, the rule holds only where the last operand is one of those
-// numbers, as in Legal<[shl], [i8], constant = [1]>.
+// numbers, as in Legal<[shl], [i8], constant = [1]>. With `flags`, it holds only
+// for an instruction that has them all, as in Legal<[sin], [f32], flags = [afn]>.
+class MathFlag;
+def afn : MathFlag;
+def arcp : MathFlag;
 class Rule<string action, list<Operation> ops, list<ValueType> types,
            list<ValueType> from, list<Feature> when, list<Feature> unless>
     : Conditional<when, unless> {
@@ -55,6 +59,7 @@ class Rule<string action, list<Operation> ops, list<ValueType> types,
   ValueType To = ?;
   int Cost = !ne(action, "LibCall");
   list<int> Constant = [];
+  list<MathFlag> Flags = [];
   bit UpTo = false;
   bit Calls = false;
 }
@@ -62,8 +67,9 @@ class Rule<string action, list<Operation> ops, list<ValueType> types,
 // The target has an instruction for it.
 class Legal<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
             list<Feature> when = [], list<Feature> unless = [], int cost = 1,
-            list<int> constant = []>
+            list<int> constant = [], list<MathFlag> flags = []>
     : Rule<"Legal", ops, types, from, when, unless> {
+  let Flags = flags;
   let Cost = cost;
   let Constant = constant;
 }
@@ -72,8 +78,9 @@ class Legal<list<Operation> ops, list<ValueType> types, list<ValueType> from = [
 // types that it does name, which then stay whole for these operations.
 class Custom<list<Operation> ops, list<ValueType> types, list<ValueType> from = [],
              list<Feature> when = [], list<Feature> unless = [], int cost = 1,
-             list<int> constant = []>
+             list<int> constant = [], list<MathFlag> flags = []>
     : Rule<"Custom", ops, types, from, when, unless> {
+  let Flags = flags;
   let Cost = cost;
   let Constant = constant;
 }
@@ -144,11 +151,13 @@ class AddressSpace<int number, list<int> loads = [-1], list<int> stores = [-1],
 // The target's own routine for `op` on `type`, which is called wherever the
 // table lacks the operation. It takes and returns what the standard routine
 // does. For a conversion, `type` is the result and `from` holds the source.
-// `convention` is LLVM's number for a calling convention.
+// `convention` is LLVM's number for a calling convention. With `if_linked`, it
+// counts only where the module or a library of bitcode defines it.
 class Routine<Operation op, ValueType type, string name,
               list<ValueType> from = [], int convention = 0,
-              list<Feature> when = [], list<Feature> unless = []>
-    : Conditional<when, unless> {
+              list<Feature> when = [], list<Feature> unless = [],
+              bit if_linked = false> : Conditional<when, unless> {
+  bit IfLinked = if_linked;
   Operation Op = op;
   ValueType Type = type;
   string Name = name;

@@ -115,6 +115,8 @@ Action mvtkit::getBestAction(const Target &T, Op O, VT Type) {
   if (!getInfo(O).Structural && getInfo(O).Kind != OpKind::Memory &&
       T.getOutcome({O, Type}) == Action::Defer)
     return Action::Expand;
+  if (const Rule *R = T.findRuleWithFlags(O, Type); R && Best != Action::Custom)
+    Best = R->Act;
   for (int64_t Number : T.getConstants(O, Type)) {
     llvm::APInt Constant(64, Number, /*isSigned=*/true);
     Action A = T.getAction({O, Type, {}, &Constant});

@@ -84,6 +84,18 @@ ScalarOp mvtkit::fuzz::decodeScalarOp(const Instruction &I,
         --Op.Arity;
       }
     }
+    // The environment is always the default one.
+    if (auto *Strict = dyn_cast<ConstrainedFPIntrinsic>(Call);
+        Strict &&
+        is_contained(
+            {RoundingMode::Dynamic, RoundingMode::NearestTiesToEven},
+            Strict->getRoundingMode().value_or(RoundingMode::Dynamic))) {
+      const OpInfo &Base = getInfo(rowOf(Op.Code).Base);
+      Op.Code = Base.IntrinsicID ? codeOf(Base.IntrinsicID) : Base.Opcode;
+      Op.Arity = Strict->getNonMetadataArgCount();
+      if (auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(Strict))
+        Op.Predicate = Compare->getPredicate();
+    }
   }
   Type *T = I.getType();
   if (T->isStructTy() && T->getStructNumElements())

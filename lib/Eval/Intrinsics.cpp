@@ -293,6 +293,9 @@ void Machine::runIntrinsic(const IntrinsicInst &I, const ScalarOp &Op,
   case Intrinsic::vscale:
     Result[0] = Number(Options.VScale);
     return;
+  case Intrinsic::get_rounding:
+    Result[0] = Number(uint64_t(RoundingMode::NearestTiesToEven));
+    return;
   case Intrinsic::stepvector:
     for (auto [L, To] : enumerate(Result))
       To = APInt(Op.Width, L, false, /*implicitTrunc=*/true);

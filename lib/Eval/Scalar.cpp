@@ -58,7 +58,9 @@ Lane ScalarUnit::applyToSets(const ScalarOp &Op, Operands Args) {
   const Lane &A = *Args[0], &B = *Args[Op.Arity > 1];
   switch (Op.Code) {
   case Instruction::Freeze:
-    return A.isPoison() ? arbitrary(Op.Width) : A;
+    if (A.isPoison())
+      return arbitrary(Op.Width);
+    return Reference ? A : A.Bits ^ (Rng.bits(Op.Width) & A.unknownBits());
   case Instruction::Select:
     return applyFlags(Op, select(A, B, *Args[2]));
   case Instruction::SDiv:

@@ -6,6 +6,7 @@
 
 #include "Legality/Check.h"
 #include "Legality/Forms.h"
+#include "Legality/Intrinsics.h"
 #include "mvtkit/Target/IROperation.h"
 #include "mvtkit/Target/Patterns.h"
 #include "mvtkit/ValueTypes/TypeMap.h"
@@ -50,7 +51,7 @@ bool Checker::isBoundary(const Instruction &I) {
     return false;
   Op O = getOp(I);
   if (!isa<IntrinsicInst>(I) || O == Op::none)
-    return !isHint(I);
+    return getTreatment(Call->getIntrinsicID()) == Treatment::Boundary;
   auto IsLegalResult = [&](Type *Ty) {
     return Rules.allows(Ty) || isFixedType(O, TypeMap::getVT(Ty), true);
   };
@@ -78,7 +79,7 @@ bool Checker::isNarrowAccess(const Instruction &I) {
     return false;
   Type *Narrow =
       IsLane ? I.getOperand(0)->getType()->getScalarType() : getKeyType(I, O);
-  if (!Narrow->isIntOrIntVectorTy())
+  if (!Narrow->isIntOrIntVectorTy() || (I.isAtomic() && Rules.allows(Narrow)))
     return false;
 
   auto Carries = [&](const Value *Wide) {
@@ -288,9 +289,9 @@ void Finding::print(raw_ostream &OS) const {
 }
 
 static Finding locate(const Function &F, const Instruction *I,
-                      const Twine &Message) {
+                      const Twine &Message, Finding::Kind Code) {
   Finding Result{F.getParent()->getModuleIdentifier(), F.getName().str(), "",
-                 Message.str()};
+                 Message.str(), Code};
   if (const DILocation *Loc = I ? I->getDebugLoc().get() : nullptr)
     Result.Location = (Loc->getFilename() + ":" + Twine(Loc->getLine()) + ":" +
                        Twine(Loc->getColumn()))
@@ -307,7 +308,7 @@ static std::string firstLine(StringRef Text) {
 
 Finding mvtkit::makeFinding(const Function &F, const Instruction *I,
                             const Twine &Message) {
-  Finding Result = locate(F, I, Message);
+  Finding Result = locate(F, I, Message, Finding::Refused);
   if (I)
     Result.Instruction = firstLine(to_string(*I));
   return Result;
@@ -383,6 +384,8 @@ static std::string describe(const Instruction &I, Fault F, Legality &Rules) {
        << "'";
     if (!Rules.T.getConstants(O, getUse(I, O).Type).empty())
       OS << " with this last operand";
+    else if (Rules.T.findRuleWithFlags(O, getUse(I, O).Type))
+      OS << " with these flags";
     return Text;
   case Fault::Access:
     OS << "'" << getInfo(O).Name << "' of '" << *getKeyType(I, O)
@@ -426,12 +429,14 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
       Findings.push_back(
           {M.getModuleIdentifier(), "", "",
            ("the backend cannot declare the type of '" + Global.getName() + "'")
-               .str()});
+               .str(),
+           Finding::IllegalType});
   for (const Function &F : M) {
     if (const char *Form = ChecksForms ? findMissingForm(Base, F) : nullptr)
-      Findings.push_back(locate(F, nullptr, Form));
+      Findings.push_back(locate(F, nullptr, Form, Finding::IllegalSignature));
     if (!Base.allowsSignature(F.getFunctionType()) && !Policy.keeps(F))
-      Findings.push_back(locate(F, nullptr, "its signature is not legal"));
+      Findings.push_back(locate(F, nullptr, "its signature is not legal",
+                                Finding::IllegalSignature));
     Legality *Rules = &Base;
     if (const Target *Own =
             Options.GetTarget ? Options.GetTarget(F) : nullptr) {
@@ -452,15 +457,20 @@ std::vector<Finding> mvtkit::check(const Module &M, const Target &T,
         const char *Form = ChecksForms ? findMissingForm(Base, I) : nullptr;
         if (Own != Fault::None || Form || C.hasIllegalSignature(I)) {
           Culprits[&I] = Findings.size();
-          Findings.push_back(
-              locate(F, &I, Form ? Form : describe(I, Own, *Rules)));
+          Findings.push_back(locate(F, &I,
+                                    Form ? Form : describe(I, Own, *Rules),
+                                    Own == Fault::Type ? Finding::IllegalType
+                                    : Own != Fault::None || !isa<CallBase>(I)
+                                        ? Finding::IllegalOperation
+                                        : Finding::IllegalSignature));
         }
       }
     for (auto [Phi, Next] : Rules->findExposedSteps(F))
       if (Culprits.insert({Phi, Findings.size()}).second)
         Findings.push_back(locate(F, Phi,
                                   "for this induction variable a backend would "
-                                  "multiply or divide, which is not legal"));
+                                  "multiply or divide, which is not legal",
+                                  Finding::IllegalOperation));
   }
   quote(M, Culprits, Findings);
   return Findings;

@@ -149,8 +149,16 @@ bool Legality::allowsOutsideRegisters(Op O, VT Type) const {
   case Op::store:
     return !IsCondition || !Type.isVector();
   default:
-    return Type.isPointer() && getInfo(O).Base == Op::icmp;
+    break;
   }
+  if (!Type.isPointer() || !getInfo(O).isVariant() ||
+      getInfo(O).Base != Op::icmp)
+    return false;
+  // A vector of pointers lies in the register of as many integers.
+  VT Same = Type.changeElementType(
+      VT::getIntegerVT(DL.getPointerSizeInBits(Type.getAddressSpace())));
+  return !Type.isVector() || !T.isRegisterType(Same) ||
+         T.getAction(O, Same) <= Action::Custom;
 }
 
 bool Legality::allowsConversion(Op O, VT To, VT From) const {
@@ -513,16 +521,6 @@ bool mvtkit::isFixedType(Op O, VT Type, bool IsResult) {
   return O == Op::frexp && Type == VT::i32;
 }
 
-bool mvtkit::isHint(const Instruction &I) {
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return Call &&
-         is_contained({Intrinsic::expect, Intrinsic::expect_with_probability,
-                       Intrinsic::ssa_copy, Intrinsic::annotation,
-                       Intrinsic::is_constant, Intrinsic::objectsize,
-                       Intrinsic::fake_use},
-                      Call->getIntrinsicID());
-}
-
 Type *mvtkit::getKeyType(const User &U, Op O) {
   int Key = getInfo(O).KeyOperand;
   Type *Ty = Key < 0 ? U.getType() : U.getOperand(Key)->getType();
@@ -536,6 +534,8 @@ OpUse mvtkit::getUse(const User &U, Op O) {
   if (getInfo(O).TwoTypes)
     return {O, typeOf(&U), typeOf(U.getOperand(0))};
   OpUse Use{O, TypeMap::getVT(getKeyType(U, O))};
+  if (const auto *Math = dyn_cast<FPMathOperator>(&U))
+    Use.Flags = Math->getFastMathFlags();
   if (unsigned Count = U.getNumOperands() - isa<CallBase>(U))
     match(U.getOperand(Count - 1), m_APInt(Use.Constant));
   return Use;

@@ -214,10 +214,6 @@ bool isImmediate(const llvm::User &U, unsigned I);
 /// or C fixes that it has this type.
 bool isFixedType(Op O, VT Type, bool IsResult);
 
-/// Whether \p I is a hint or a query, which the legalizer can answer itself
-/// rather than keep with glue.
-bool isHint(const llvm::Instruction &I);
-
 /// Whether \p T defers `call` on all that is illegal in \p Type.
 bool defersSignature(const Target &T, llvm::FunctionType *Type);
 

@@ -64,6 +64,9 @@ std::string report::describeAction(const Target &T, const OpUse &U) {
   std::string Text = describeOne(T, U);
   if (U.Constant || U.From.isValid())
     return Text;
+  if (const Rule *R = T.findRuleWithFlags(U.Operation, U.Type))
+    return Text + ", but " + getName(R->Act).str() + " with " +
+           join(R->Flags, " and ");
   std::map<std::string, SmallVector<int64_t>> Others;
   for (int64_t Number : T.getConstants(U.Operation, U.Type)) {
     APInt Value(64, Number, /*isSigned=*/true);
@@ -160,6 +163,8 @@ std::string report::describe(const Rule &R, const Table &In, Op O, VT Type,
     Text += ", constant = " + abridge(R.Constants, itostr, [&](int64_t N) {
               return N == R.Constants[0];
             });
+  if (!R.Flags.empty())
+    Text += ", flags = [" + join(R.Flags, ", ") + "]";
   if (R.UpTo)
     Text += ", up_to = true";
   if (R.Calls)
@@ -269,7 +274,8 @@ report::getSettings(const Target &T) {
   std::map<std::string, std::string> Routines;
   for (const NamedRoutine &R : Source.Routines)
     if (R.If.holds(T.getFeatures()))
-      Routines[Use{R.Operation, R.Type, R.From}.str()] =
+      Routines[Use{R.Operation, R.Type, R.From}.str() +
+               (R.IfLinked ? " if " + R.Name.str() + " is linked" : "")] =
           R.Name.str() +
           (R.Convention ? " (cc" + utostr(R.Convention) + ")" : "");
   auto Named = [](const auto &Entry) {

@@ -303,7 +303,8 @@ private:
             From.empty() ? VT() : From[0],
             getCount(R, "Convention"),
             getCondition(R),
-            Where};
+            Where,
+            R.getValueAsBit("IfLinked")};
   }
 
   Rule getRule(const Record &R, const SourceLocation &Where) {
@@ -317,6 +318,10 @@ private:
     Result.UpTo = R.getValueAsBit("UpTo");
     Result.Calls = R.getValueAsBit("Calls");
     Result.Constants = T->saveAll(R.getValueAsListOfInts("Constant"));
+    Result.Flags = T->saveAll(
+        map_to_vector(R.getValueAsListOfDefs("Flags"), [&](const Record *Flag) {
+          return T->save(Flag->getName());
+        }));
     Result.Types = getTypes(R, "Types");
     Result.From = getTypes(R, "From");
     if (Result.Act == Action::Promote)

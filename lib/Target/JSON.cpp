@@ -67,6 +67,7 @@ template <class IO> void mapFields(IO &Map, Rule &R) {
     Map.field("to", R.PromoteTo, Required);
   Map.field("cost", R.Cost);
   Map.field("constant", R.Constants);
+  Map.field("flags", R.Flags);
   if (R.Act == Action::Defer) {
     Map.field("up_to", R.UpTo);
     Map.field("calls", R.Calls);
@@ -107,6 +108,7 @@ template <class IO> void mapFields(IO &Map, NamedRoutine &R) {
   Map.field("name", R.Name, Required);
   Map.field("from", R.From);
   Map.field("convention", R.Convention);
+  Map.field("if_linked", R.IfLinked);
   mapCondition(Map, R.If);
   Map.field("source", R.Location);
 }

@@ -12,6 +12,9 @@ from .toolchain import Toolchain, install
 
 PACKAGES = "gcc-12-source xz-utils"
 LEVELS = ("-O0", "-O2")
+# What the level "-Of" of the programs in `ieee` stands for. clang would ignore the model
+# on most machines.
+STRICT = ["-O2", "-ffp-model=strict", "-Xclang", "-fexperimental-strict-floating-point"]
 # The programs are written in the C of their day.
 FLAGS = ["-std=gnu17", "-w", "-Wno-implicit-int", "-Wno-int-conversion"]
 FLAGS += ["-Wno-implicit-function-declaration", "-Wno-incompatible-pointer-types"]
@@ -49,7 +52,8 @@ def flags_for(source: Path, level: str) -> list[str]:
     pattern = r'dg-(?:additional-)?options\s+\{?\s*"([^"]*)"\s*\}'
     asked = " ".join(re.findall(pattern, source.read_text(errors="replace"))).split()
     inlining = ["-fno-inline"] if source.parent.name == "ieee" else []
-    return [level, *FLAGS, *filter(HONOURED.fullmatch, asked), *inlining]
+    model = STRICT if level == "-Of" else [level]
+    return [*model, *FLAGS, *filter(HONOURED.fullmatch, asked), *inlining]
 
 
 def declined(failure: Failure) -> bool:
@@ -100,14 +104,15 @@ def judge(tools: Toolchain, selection: Selection, name: str) -> list[Result]:
         return [result]
 
 
-def names() -> list[str]:
+def names(strict: bool = False) -> list[str]:
     """A name for each program and level."""
     files = sorted([*sources().glob("*.c"), *sources().glob("ieee/*.c")])
     stems = [str(file.relative_to(sources()).with_suffix("")) for file in files]
-    return [stem + level for stem in stems for level in LEVELS]
+    more = [stem + "-Of" for stem in stems if strict and stem.startswith("ieee/")]
+    return [stem + level for stem in stems for level in LEVELS] + more
 
 
 def jobs(tools: Toolchain, selection: Selection) -> list[Job]:
     """One job for each of those."""
-    chosen = selection.choose(tools.name, names())
+    chosen = selection.choose(tools.name, names(strict=True))
     return [partial(judge, tools, selection, name) for name in chosen]

@@ -111,13 +111,34 @@ def X86 : Corrections<"x86", ["x86_64*", "amd64*", "i?86*"]> {
   ];
 }
 
+// The names that libclc gives to the functions of C, and then those of a vendor's
+// library, which go first.
+defvar Elementary = [sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, exp,
+                      exp2, exp10, log, log2, log10, pow];
+class DeviceLibrary<string prefix, string on_float, string on_double> {
+  list<Routine> Routines = !listflatten(!foreach(o, Elementary,
+      !listconcat(
+          !foreach(t, [f32, f64], Routine<o, t,
+              "_Z" # !size(o.LibCall) # o.LibCall #
+              !interleave(!listsplat(!if(!eq(t, f32), "f", "d"),
+                                     !if(!or(!eq(o, pow), !eq(o, atan2)), 2, 1)), ""),
+              if_linked = true>),
+          [Routine<o, f32, prefix # o.LibCall # on_float, if_linked = true>,
+           Routine<o, f64, prefix # o.LibCall # on_double, if_linked = true>])));
+}
+
+defvar BeforeTuring = !foreach(n, [20, 21, 30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72],
+                               Feature<"sm_" # n>);
 def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
+  let Routines = DeviceLibrary<"__nv_", "f", "">.Routines;
   // Before sm_70, a load or a store can be no more than relaxed.
   let HasAtomicLoadStore = false;
   let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     // These instructions are approximate, and selected only with `afn`.
     Expand<[sin, cos, tanh], [f16, f32, f64, bf16]>,
+    Legal<[sin, cos], [f32], flags = [afn]>,
+    Legal<[tanh], [f32], flags = [afn], unless = BeforeTuring>,
     // Nothing selects these.
     Expand<[pow, lround, llround, lrint, llrint], [f16, f32, f64, bf16, v2f16, v2bf16]>,
     Expand<[canonicalize], [bf16, v2f16, v2bf16]>,
@@ -125,10 +146,13 @@ def NVPTX : Corrections<"nvptx", ["nvptx*"]> {
 }
 
 def AMDGPU : Corrections<"amdgpu", ["amdgcn*"]> {
+  let Routines = DeviceLibrary<"__ocml_", "_f32", "_f64">.Routines;
   let Registers = [RegisterFile<"Emulated", [f16, bf16]>];
   let Rules = !listconcat(Deferrals<i64, i128, i128, calls = false>.Rules, [
     Defer<Copies, [i64], up_to = true>,
     Defer<[frem], [f16, f32, f64]>,
+    // Nothing selects these.
+    Expand<Elementary, [f64]>,
   ]);
 }
 

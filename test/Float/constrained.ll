@@ -1,4 +1,4 @@
-; A constrained operation is kept, or reported.
+; A constrained operation is kept, where there is an environment.
 
 ; RUN: split-file %s %t
 ; RUN: mvt legalize --target %t/strict.td %t/kept.ll -S -o %t/out.ll
@@ -14,9 +14,10 @@
 ; CHECK-LABEL:   @integral(
 ; CHECK:         call float @rintf(
 
-; RUN: not mvt legalize --target tiny32 %t/kept.ll -o /dev/null 2>&1 \
-; RUN:   | FileCheck %s --check-prefix=REPORTED
-; REPORTED: error: in function 'whole': the table lacks 'constrained_fadd' on f32, and no expansion keeps
+; With no float and no library there is none.
+; RUN: mvt legalize --target tiny32 %t/kept.ll -S | FileCheck %s --check-prefix=SOFT
+; SOFT-LABEL: @whole(
+; SOFT: call {{.*}} @mvt.fadd.f32
 
 ; One that asks for the default environment needs nothing of the table.
 ; RUN: %{run} host:{tiny32,simd128} %t/default.ll

@@ -52,6 +52,9 @@ static cl::opt<std::string>
             cl::desc("The architecture that clang is told of (default: one "
                      "with the table's type sizes)"));
 static cl::list<std::string>
+    Libraries("library", cl::value_desc("file"), cl::sub(Sub),
+              cl::desc("Link the routines that are needed from this IR"));
+static cl::list<std::string>
     Words(cl::Positional, cl::OneOrMore, cl::sub(Sub),
           cl::desc("<source file and clang's options>"));
 static cl::list<std::string> Unknown(cl::Sink, cl::sub(Sub));
@@ -212,9 +215,14 @@ static Expected<int> run() {
 
   SmallString<0> Text;
   raw_svector_ostream OS(Text);
-  if (!EmitIR)
-    if (Error E = TM ? generateCode(*M, *TM, Library, OS)
-                     : legalize(*M, *T).takeError())
+  LegalizeOptions Options;
+  Options.Libraries = Libraries;
+  for_each(Libraries, protectInput);
+  if (!EmitIR && (!TM || !Libraries.empty()))
+    if (Error E = legalize(*M, *T, Options).takeError())
+      return E;
+  if (!EmitIR && TM)
+    if (Error E = generateCode(*M, *TM, Library, OS))
       return E;
   if (EmitIR || !TM)
     OS << *M;

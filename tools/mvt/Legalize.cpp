@@ -15,6 +15,9 @@ static cl::opt<std::string>
            cl::desc("Where to write (default: standard output)"));
 static cl::opt<bool> WriteText("S", cl::sub(Legalize),
                                cl::desc("Write text instead of bitcode"));
+static cl::list<std::string>
+    Libraries("library", cl::value_desc("file"), cl::sub(Legalize),
+              cl::desc("Link the routines that are needed from this IR"));
 static cl::opt<bool>
     Trace("trace", cl::sub(Legalize),
           cl::desc("Print each choice of an expansion to standard error"));
@@ -28,6 +31,8 @@ static Expected<int> run() {
     return Job.takeError();
 
   LegalizeOptions &Options = Job->Options;
+  Options.Libraries = Libraries;
+  for_each(Libraries, protectInput);
   if (Trace)
     Options.OnChoice = [Last = std::string()](const Choice &C) mutable {
       if (C.Function->getName() != Last)

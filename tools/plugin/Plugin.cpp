@@ -31,9 +31,13 @@ static cl::opt<bool> KeepSignaturesOption(
 static cl::opt<bool> SplitSignaturesOption(
     "mvt-split-signatures",
     cl::desc("Split them as the table says, on any architecture"));
+static cl::list<std::string>
+    LibraryOption("mvt-library", cl::value_desc("file"),
+                  cl::desc("Link the routines that are needed from this IR"));
 
 static Settings getCommandLineSettings() {
   Settings S{TargetOption, FeaturesOption, {}};
+  S.Options.Libraries = LibraryOption;
   S.Options.KeepSignatures = KeepSignaturesOption;
   S.Options.SplitSignatures = SplitSignaturesOption;
   return S;

@@ -10,6 +10,7 @@
 #include "mvtkit/CodeGen/AutoTarget.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
@@ -37,12 +38,14 @@ Expected<Settings> Settings::parse(StringRef Pass, StringRef Parameters) {
       S.Options.*Switch->second = true;
     else if (Parameter.consume_front("target="))
       S.Table = Parameter;
+    else if (Parameter.consume_front("library="))
+      S.Options.Libraries.push_back(Parameter.str());
     else if (Parameter.consume_front("features="))
       S.Features += (S.Features.empty() ? "" : ",") + Parameter.str();
     else
       return createStringError(
           Pass + ": unknown parameter '" + Parameter +
-          "'; there are target=, features=, " +
+          "'; there are target=, features=, library=, " +
           join(map_range(Switches, [](auto &Row) { return Row.first; }), ", "));
   }
   if (S.Table.empty())
@@ -100,6 +103,11 @@ void plugin::remember(Module &M, const Target &T, const Settings &S) {
     for (auto [I, F] : enumerate(T.getTable().Features))
       Parameters += formatv(";features={0}{1}",
                             T.getFeatures() >> I & 1 ? '+' : '-', F.Name);
+  }
+  for (StringRef Given : S.Options.Libraries) {
+    SmallString<128> Path(Given);
+    sys::fs::make_absolute(Path);
+    Parameters += (";library=" + Path).str();
   }
   for (auto [Name, Field] : Switches)
     if (S.Options.*Field)

@@ -116,7 +116,7 @@ private:
   std::string spell(const Rule &R) {
     return braces(R.Act, array("Op", R.Ops), R.Types, R.PromoteTo, R.From, R.If,
                   R.Location, R.Cost, array("int64_t", R.Constants), R.UpTo,
-                  R.Calls);
+                  R.Calls, array("llvm::StringRef", R.Flags));
   }
   std::string spell(const RewriteRule &R) {
     return braces(R.Match, R.Result, R.Types, R.From, R.If, R.Location);
@@ -127,7 +127,7 @@ private:
   }
   std::string spell(const NamedRoutine &R) {
     return braces(R.Operation, R.Type, R.Name, R.From, R.Convention, R.If,
-                  R.Location);
+                  R.Location, R.IfLinked);
   }
   std::string spell(const Preference &P) {
     return braces(P.Kind, P.Types, P.If, P.Location);

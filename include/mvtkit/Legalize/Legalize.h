@@ -101,6 +101,9 @@ struct LegalizeOptions {
   bool PlainCalls = false;
   /// Prefer code that neither branches nor calls a helper, at any price.
   bool StraightLine = false;
+  /// Files of IR, in the order in which they are searched for the routines that
+  /// the module lacks. Those are linked, made internal and legalized.
+  std::vector<std::string> Libraries = {};
 
   /// Refuses options that contradict each other.
   llvm::Error verify() const;
@@ -108,12 +111,25 @@ struct LegalizeOptions {
 
 /// Something in a module that is not legal, or cannot be made so.
 struct Finding {
+  enum Kind {
+    /// From check().
+    IllegalType,
+    IllegalOperation,
+    IllegalSignature,
+    /// From legalize().
+    Refused,
+    MissingRoutine,
+    BadLibrary,
+  };
+
   /// "file:line:col" from debug information, or else the module's name.
   std::string Location;
   std::string Function;
   /// The instruction as text. Empty where the signature is at fault.
   std::string Instruction;
+  /// What is wrong, and often "; " and what to do about it.
   std::string Message;
+  Kind Code = Refused;
 
   /// Prints "location: error: in function 'f': message" and the instruction.
   void print(llvm::raw_ostream &OS) const;

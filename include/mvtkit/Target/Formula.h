@@ -6,6 +6,7 @@
 #include "mvtkit/Target/Table.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/FMF.h"
 #include <vector>
 
 namespace mvtkit {
@@ -19,6 +20,7 @@ struct OpUse {
   VT From = {};
   /// The last operand, if it is a constant, or a vector of one constant.
   const llvm::APInt *Constant = nullptr;
+  llvm::FastMathFlags Flags = {};
 
   /// "add on i32", "shl by 3 on i32", or "zext from i8 to i32".
   std::string str() const;

@@ -97,6 +97,11 @@ struct Rule {
   bool UpTo = false;
   /// For Action::Defer: the rule holds only where the table has its libraries.
   bool Calls = false;
+  /// The rule holds only for an instruction with all these: "afn" or "arcp".
+  llvm::ArrayRef<llvm::StringRef> Flags = {};
+
+  /// Whether it holds only for some instructions of an operation and a type.
+  bool isSelective() const { return !Constants.empty() || !Flags.empty(); }
 };
 
 /// The table's own expansion of one operation. Formula.h reads its two dags.
@@ -140,6 +145,8 @@ struct NamedRoutine {
   unsigned Convention = 0;
   Condition If = {};
   SourceLocation Location = {};
+  /// It counts only where the module or a library of bitcode defines it.
+  bool IfLinked = false;
 };
 
 /// The fields are those of `Target` in Target.td.

@@ -93,7 +93,7 @@ public:
   /// either side is in it.
   Action getAction(Op O, VT To, VT From) const;
 
-  /// The action of any use. This alone heeds the rules with `constant`.
+  /// The action of any use. This alone heeds `constant` and `flags`.
   Action getAction(const OpUse &U) const;
 
   /// The last rule without `constant` that names \p O on \p Type, or null.
@@ -102,6 +102,8 @@ public:
   const Rule *findRule(Op O, VT To, VT From) const;
   /// The last rule that applies to \p U, or null.
   const Rule *findRule(const OpUse &U) const;
+  /// The last rule with `flags` that is in force for \p O on \p Type, or null.
+  const Rule *findRuleWithFlags(Op O, VT Type) const;
 
   /// Whether some Defer rule names \p O. The functions above pass over those
   /// rules, and so say what becomes of \p O as a step of something else.
@@ -113,7 +115,7 @@ public:
 
   /// Whether some rule, or some file's `only`, makes \p O Legal or Custom.
   bool mayHave(Op O) const { return OpTraits[unsigned(O)] & IsGranted; }
-  /// Whether the action of \p O can depend on its last operand.
+  /// Whether the action of \p O can depend on its last operand, or its flags.
   bool dependsOnConstant(Op O) const {
     return OpTraits[unsigned(O)] & HasConstantRule;
   }

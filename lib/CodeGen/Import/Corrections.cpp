@@ -55,6 +55,8 @@ static void correctFields(OwnedTable &T, const Table &Entry) {
     Preferences = T.Preferences;
   append_range(Preferences, Entry.Preferences);
   T.Preferences = T.saveAll(Preferences);
+  if (!Entry.Routines.empty())
+    T.Routines = Entry.Routines;
 }
 
 static FeatureSet findFeatures(const Table &Entry,

@@ -181,7 +181,7 @@ void Printer::print() {
       return utostr(N);
     }) << ";\n";
 
-  SmallVector<std::string> Files, Preferences, Rules;
+  SmallVector<std::string> Files, Preferences, Rules, Routines;
   for (const RegisterFile &File : T.Registers)
     Files.push_back("RegisterFile<" + quote(File.Name) + ", " +
                     spell(File.Types) + ">");
@@ -196,12 +196,18 @@ void Printer::print() {
         (R.PromoteTo.isValid() ? ", " + R.PromoteTo.getName() : "") +
         (R.From.empty() ? "" : ", from = " + spell(R.From)) +
         (R.Cost ? ", cost = " + std::to_string(*R.Cost) : "") +
+        (R.Flags.empty() ? "" : ", flags = [" + join(R.Flags, ", ") + "]") +
         (R.If.When ? ", when = [Deferring]" : "") +
         (R.UpTo ? ", up_to = true" : "") + (R.Calls ? ", calls = true" : "") +
         ">");
+  for (const NamedRoutine &R : T.Routines)
+    Routines.push_back("Routine<" + getInfo(R.Operation).Name.str() + ", " +
+                       R.Type.getName() + ", " + quote(R.Name) +
+                       (R.IfLinked ? ", if_linked = true>" : ">"));
   printList("Registers", Files);
   printList("Preferences", Preferences);
   printList("Rules", Rules);
+  printList("Routines", Routines);
   OS << "}\n";
 }
 

@@ -406,6 +406,9 @@ static bool isPossible(Op O, const GeneratorOptions &Options) {
   case Op::vscale:
   case Op::get_vector_length:
     return Options.has(ScalableVectors) && Options.has(Integers);
+  case Op::sincospi:
+    // Its expansion is as approximate as a library, but not in the same way.
+    return false;
   case Op::bitcast:
     return HasVectors || Options.has(Floats);
   case Op::fcmp:
@@ -430,7 +433,7 @@ static bool isPossible(Op O, const GeneratorOptions &Options) {
   case OpKind::Predicated:
     return HasVectors;
   default:
-    return Info.Kind != OpKind::Constrained;
+    return Info.Kind != OpKind::Constrained || Options.has(Floats);
   }
 }
 

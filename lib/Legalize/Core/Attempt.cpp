@@ -48,6 +48,8 @@ void Builder::rollBack(size_t First) {
   copy_if(Recent, std::back_inserter(Code), std::not_fn(IsaPred<AllocaInst>));
   Created.erase(remove_if(Recent, std::not_fn(IsaPred<AllocaInst>)),
                 Created.end());
+  for (size_t &Position : make_second_range(Slots.Taken))
+    Position = std::min(Position, First);
   // The first branch ends the block where the attempt began, and each new block
   // is the target of some branch.
   SmallSetVector<BasicBlock *, 8> NewBlocks;

@@ -267,7 +267,8 @@ public:
 
   /// Reports why the instruction at hand cannot be legalized, with a remedy.
   /// Returns a dummy, so that callers need not check.
-  Val fail(const Shape &Result, const llvm::Twine &Why);
+  Val fail(const Shape &Result, const llvm::Twine &Why,
+           Finding::Kind Code = Finding::Refused);
   bool failed() const { return Failed; }
 
 private:

@@ -445,9 +445,9 @@ void Builder::endFunction() {
   IsCrowded = false;
 }
 
-Val Builder::fail(const Shape &Result, const Twine &Why) {
+Val Builder::fail(const Shape &Result, const Twine &Why, Finding::Kind Code) {
   Failed = true;
   if (!Pricing)
-    Owner.fail(Why);
+    Owner.fail(Why, Code);
   return poison(Result);
 }

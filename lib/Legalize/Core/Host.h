@@ -27,7 +27,7 @@ public:
   /// A private constant global that holds \p C.
   virtual Access constantData(Builder &B, llvm::Constant *C) = 0;
   /// Records the first error.
-  virtual void fail(const llvm::Twine &Why) = 0;
+  virtual void fail(const llvm::Twine &Why, Finding::Kind Code) = 0;
 
   /// Some code now holds for one vscale only.
   virtual void noteAssumedVScale() = 0;

@@ -21,6 +21,7 @@ Question::Question(Op O, ArrayRef<Val> Args, const Shape &Result)
       (Result.B.T.dependsOnConstant(O) || Result.B.T.goesBeyondRegisters(O)) &&
       (Last = Args.back().constant()))
     Constant = &*Last;
+  Flags = Result.B.FMF;
 }
 
 bool Builder::has(Op O, const Shape &S, uint64_t Constant) const {

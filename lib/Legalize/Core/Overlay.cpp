@@ -98,8 +98,8 @@ static void measure(ArrayRef<Instruction *> Step, Temporaries &All) {
   // A slot from before a loop may hold a value from one trip to the next.
   for (Temporary &Slot : make_second_range(All))
     for (Stretch Loop : Loops)
-      if (Slot.meets(Loop) &&
-          (Slot.Taken <= Loop.First || Slot.Last > Loop.Last)) {
+      if (Slot.meets(Loop) && (std::min(Slot.Taken, Slot.First) <= Loop.First ||
+                               Slot.Last > Loop.Last)) {
         Slot.First = std::min(Slot.First, Loop.First);
         Slot.Last = std::max(Slot.Last, Loop.Last);
       }

@@ -497,22 +497,6 @@ Val Walk::lower(Instruction &I) {
     lowerDeoptimize(cast<CallInst>(I));
     return {};
   }
-  if (!isHint(I))
-    return keep(I);
-  auto &Hint = cast<IntrinsicInst>(I);
-  switch (Hint.getIntrinsicID()) {
-  case Intrinsic::fake_use:
-    return {};
-  case Intrinsic::is_constant:
-    return B.constant(
-        B.integer(1),
-        isa<Constant>(I.getOperand(0)) &&
-            cast<Constant>(I.getOperand(0))->isManifestConstant());
-  case Intrinsic::objectsize: {
-    Hint.setArgOperand(3, ConstantInt::getFalse(I.getContext()));
-    return get(lowerObjectSizeCall(&Hint, B.DL, nullptr, /*MustSucceed=*/true));
-  }
-  default:
-    return get(I.getOperand(0));
-  }
+  auto *Other = dyn_cast<IntrinsicInst>(&I);
+  return Other ? lowerOtherIntrinsic(*Other) : keep(I);
 }

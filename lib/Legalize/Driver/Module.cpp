@@ -16,8 +16,9 @@ char LegalizeError::ID;
 constexpr unsigned MaxCustomRounds = 12;
 
 ModuleLegalizer::ModuleLegalizer(Module &M, const Target &T,
-                                 const LegalizeOptions &Options)
-    : Runtime(M, T, Options, allExpansions()) {
+                                 const LegalizeOptions &Options,
+                                 const BitcodeLibraries &Bitcode)
+    : Runtime(M, T, Options, allExpansions(), Bitcode) {
   chooseVScale();
 }
 
@@ -133,9 +134,11 @@ Function *ModuleLegalizer::enqueue(Job J) {
   return Jobs.back().Fn;
 }
 
-void ModuleLegalizer::fail(const Twine &Why) {
-  if (!Error)
-    Error = makeFinding(*CurrentFunction, Current, Why);
+void ModuleLegalizer::fail(const Twine &Why, Finding::Kind Code) {
+  if (Error)
+    return;
+  Error = makeFinding(*CurrentFunction, Current, Why);
+  Error->Code = Code;
 }
 
 void ModuleLegalizer::removeUnused() {
@@ -228,11 +231,18 @@ static bool hasFreedSignature(Module &M, const Target &T,
 }
 
 static Expected<bool> legalizeOnce(Module &M, const Target &T,
-                                   const LegalizeOptions &Options) {
-  Expected<bool> Changed = ModuleLegalizer(M, T, Options).run();
-  while (Changed && *Changed && hasFreedSignature(M, T, Options))
-    Changed = ModuleLegalizer(M, T, Options).run();
-  return Changed;
+                                   const LegalizeOptions &Options,
+                                   BitcodeLibraries &Bitcode) {
+  for (bool Any = false;; Any = true) {
+    Expected<bool> Changed = ModuleLegalizer(M, T, Options, Bitcode).run();
+    if (!Changed)
+      return Changed;
+    Expected<bool> Linked = Bitcode.link();
+    if (!Linked)
+      return Linked;
+    if (!*Linked && !(*Changed && hasFreedSignature(M, T, Options)))
+      return Any || *Changed;
+  }
 }
 
 Expected<bool> mvtkit::legalize(Module &M, const Target &T,
@@ -242,20 +252,30 @@ Expected<bool> mvtkit::legalize(Module &M, const Target &T,
     return DL.takeError();
   DataLayout Before = M.getDataLayout();
   M.setDataLayout(*DL);
-  Expected<bool> Changed = legalizeOnce(M, T, Options);
+  BitcodeLibraries Bitcode(M);
+  if (Error E = Bitcode.open(Options.Libraries, T))
+    return E;
+  Expected<bool> Changed = legalizeOnce(M, T, Options, Bitcode);
   OfferedSet Offered;
   for (unsigned Round = 0;
        Changed && (Options.LowerCustom || Options.LowerCustomParts); ++Round) {
-    Expected<bool> Built = ModuleLegalizer(M, T, Options)
+    Expected<bool> Built = ModuleLegalizer(M, T, Options, Bitcode)
                                .offerCustom(Offered, Round == MaxCustomRounds);
     if (!Built)
       return Built;
     if (!*Built)
       break;
-    if (Error E = legalizeOnce(M, T, Options).takeError())
+    if (Error E = legalizeOnce(M, T, Options, Bitcode).takeError())
       return E;
     *Changed = true;
   }
+  // What is internal now need not keep its signature.
+  Expected<bool> Linked = Changed ? Bitcode.finish() : false;
+  if (!Linked)
+    return Linked;
+  if (*Linked)
+    if (Error E = legalizeOnce(M, T, Options, Bitcode).takeError())
+      return E;
   if (Changed && !*Changed)
     M.setDataLayout(Before);
   return Changed;

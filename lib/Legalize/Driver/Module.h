@@ -18,7 +18,8 @@ using OfferedSet = llvm::ValueMap<llvm::Instruction *, bool, OfferedConfig>;
 class ModuleLegalizer final : public Runtime {
 public:
   ModuleLegalizer(llvm::Module &M, const Target &T,
-                  const LegalizeOptions &Options);
+                  const LegalizeOptions &Options,
+                  const BitcodeLibraries &Bitcode);
 
   llvm::Expected<bool> run();
   /// In place of run(), on a legal module: offers its Custom instructions to
@@ -35,7 +36,8 @@ public:
   bool admits(const Signature &Sig, llvm::AttributeList Attrs);
 
   void noteAssumedVScale() override;
-  void fail(const llvm::Twine &Why) override;
+  void fail(const llvm::Twine &Why, Finding::Kind Code) override;
+  void fail(const llvm::Twine &Why) { fail(Why, Finding::Refused); }
   bool failed() const { return Error.has_value(); }
 
 private:

@@ -93,6 +93,7 @@ private:
   void lowerReturn(llvm::ReturnInst &Return);
   /// Leaves \p I in place, with glue for its operands and result.
   Val keep(llvm::Instruction &I);
+  Val lowerOtherIntrinsic(llvm::IntrinsicInst &I);
   /// Likewise where a rule keeps it whole.
   Val keepComputation(llvm::Instruction &I);
   /// Whether \p V is still there as the program has it, and may stay so.

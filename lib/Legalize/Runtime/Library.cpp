@@ -21,11 +21,24 @@ std::optional<Callee> lowering::findRoutine(Builder &B, Need N, Op O, VT Type,
                                             VT From) {
   const OpInfo &Info = getInfo(O);
   Callee C;
-  if (const NamedRoutine *Own = findOwnRoutine(B.T, O, Type, From))
+  Runtime &Run = Runtime::of(B);
+  auto IsLinked = [&](StringRef Name) {
+    const Function *Own = B.M.getFunction(Name);
+    return Run.Bitcode.defines(Name) ||
+           (Own && !Own->isDeclaration() && !Own->hasLocalLinkage());
+  };
+  if (const NamedRoutine *Own = findOwnRoutine(B.T, O, Type, From, IsLinked))
     C = {Own->Name.str(), "", Own->Convention};
   else if (!Info.LibCall.empty() &&
            (Info.InCLibrary ? B.T.hasCLibrary() : B.T.hasRuntimeLibrary()))
-    C = Runtime::of(B).routines().find(O, Type, From);
+    C = Run.routines().find(O, Type, From);
+  // A library of bitcode serves only where our own code cannot.
+  if ((C.Name.empty() || C.IsDoubtful) && !B.Owner.Options.Libraries.empty() &&
+      !Info.LibCall.empty() &&
+      (N != Need::IfCertain || Info.Kind == OpKind::Transcendental))
+    if (std::string Name = Run.routines().getStandardName(O, Type, From);
+        Run.Bitcode.defines(Name))
+      C = {Name, Name};
   // The module's own definition could come back to this operation.
   auto MayRecurse = [&](StringRef Name) {
     const GlobalValue *Own = Name.empty() ? nullptr : B.M.getNamedValue(Name);

@@ -8,11 +8,13 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
-const NamedRoutine *lowering::findOwnRoutine(const Target &T, Op O, VT Type,
-                                             VT From) {
+const NamedRoutine *
+lowering::findOwnRoutine(const Target &T, Op O, VT Type, VT From,
+                         function_ref<bool(StringRef)> IsLinked) {
   for (const NamedRoutine &R : reverse(T.getTable().Routines))
     if (R.Operation == O && R.Type == Type && R.From == From &&
-        R.If.holds(T.getFeatures()))
+        R.If.holds(T.getFeatures()) &&
+        (!R.IfLinked || (IsLinked && IsLinked(R.Name))))
       return &R;
   return nullptr;
 }

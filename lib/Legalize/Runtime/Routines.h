@@ -31,9 +31,11 @@ struct Callee {
   std::optional<unsigned> Cost = {};
 };
 
-/// The table's own routine for an operation, or null.
-const NamedRoutine *findOwnRoutine(const Target &T, Op O, VT Type,
-                                   VT From = {});
+/// The table's own routine for an operation, or null. \p IsLinked decides on
+/// those that count only if they are linked.
+const NamedRoutine *
+findOwnRoutine(const Target &T, Op O, VT Type, VT From = {},
+               llvm::function_ref<bool(llvm::StringRef)> IsLinked = nullptr);
 
 /// The platform's routines.
 class Routines {
@@ -43,11 +45,12 @@ public:
   /// The routine for \p O on \p Type, or for a conversion to it \p From
   /// another.
   const Callee &find(Op O, VT Type, VT From = {});
+  /// Empty where there is none.
+  std::string getStandardName(Op O, VT Type, VT From) const;
 
 private:
   enum Trait { Absent, Doubtful, Boolean, Paired };
   bool has(Trait Kind, llvm::StringRef Name) const;
-  std::string getStandardName(Op O, VT Type, VT From) const;
   llvm::RTLIB::LibcallImpl getImplementation(llvm::RTLIB::Libcall Call) const;
   Callee describe(Op O, VT Type, VT From) const;
 

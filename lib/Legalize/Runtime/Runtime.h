@@ -5,6 +5,7 @@
 
 #include "Legality/SignaturePolicy.h"
 #include "Legalize/Core/Host.h"
+#include "Legalize/Runtime/Bitcode.h"
 #include "Legalize/Runtime/Routines.h"
 #include "Legalize/Runtime/Signature.h"
 #include "Legalize/Select/Selector.h"
@@ -29,8 +30,8 @@ struct Job {
 class Runtime : public Host {
 public:
   Runtime(llvm::Module &M, const Target &T, const LegalizeOptions &Options,
-          const Catalogue &Records)
-      : Host(M, T, Options), T(T), Policy(T, M, On, Options),
+          const Catalogue &Records, const BitcodeLibraries &Bitcode)
+      : Host(M, T, Options), T(T), Bitcode(Bitcode), Policy(T, M, On, Options),
         Choices(Records, Options) {}
 
   static Runtime &of(const Builder &B) {
@@ -38,6 +39,7 @@ public:
   }
 
   const Target &T;
+  const BitcodeLibraries &Bitcode;
   SignaturePolicy Policy;
 
   Val expand(const Request &R) final { return Choices.expand(R); }

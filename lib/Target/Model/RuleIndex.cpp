@@ -60,7 +60,7 @@ const Target::RuleIndex &Target::getRuleIndex(Op O) const {
       for (VT Type : R.Types)
         if (!R.From.empty())
           Index.AsResult[Type].push_back(&R);
-        else if (R.Constants.empty())
+        else if (!R.isSelective())
           Index.Last.try_emplace(Type, &R);
         else if (!Index.Last.contains(Type))
           Index.ByConstant[Type].push_back(&R);
@@ -97,17 +97,30 @@ static bool isValue(int64_t Number, const APInt &Value) {
                     : Value.tryZExtValue() == uint64_t(Number);
 }
 
+static bool isSelected(const Rule &R, const OpUse &U) {
+  if (R.Constants.empty())
+    return all_of(R.Flags, [&](StringRef Flag) {
+      return Flag == "afn" ? U.Flags.approxFunc() : U.Flags.allowReciprocal();
+    });
+  return U.Constant && any_of(R.Constants, [&](int64_t Number) {
+           return isValue(Number, *U.Constant);
+         });
+}
+
 const Rule *Target::findRule(const OpUse &U) const {
   if (U.From.isValid())
     return findRule(U.Operation, U.Type, U.From);
   const RuleIndex &Index = getRuleIndex(U.Operation);
-  if (auto It = Index.ByConstant.find(U.Type);
-      U.Constant && It != Index.ByConstant.end())
+  if (auto It = Index.ByConstant.find(U.Type); It != Index.ByConstant.end())
     for (const Rule *R : It->second)
-      if (any_of(R->Constants,
-                 [&](int64_t Number) { return isValue(Number, *U.Constant); }))
+      if (isSelected(*R, U))
         return R;
   return Index.Last.lookup(U.Type);
+}
+
+const Rule *Target::findRuleWithFlags(Op O, VT Type) const {
+  const Rule *R = findRule({O, Type, {}, nullptr, FastMathFlags::getFast()});
+  return R && !R->Flags.empty() ? R : nullptr;
 }
 
 ArrayRef<const Rule *> Target::getDeferrals(Op O) const {

@@ -145,7 +145,7 @@ void Target::resolveRules() {
     if (!R.If.holds(Features))
       continue;
     Rows.clear();
-    if (R.From.empty() && R.Constants.empty() && R.Act != Action::Defer)
+    if (R.From.empty() && !R.isSelective() && R.Act != Action::Defer)
       for (VT Type : R.Types)
         if (int Index = getRegisterIndex(Type); Index >= 0)
           Rows.push_back(&Actions[Index * NumOps]);
@@ -153,7 +153,7 @@ void Target::resolveRules() {
                      (R.From.empty() ? 0 : HasTwoTypeRule) |
                      (R.Act <= Action::Custom ? IsGranted : 0) |
                      (R.Cost ? HasCostRule : 0) |
-                     (R.Constants.empty() ? 0 : HasConstantRule);
+                     (R.isSelective() ? HasConstantRule : 0);
     if (Rows.empty() && Source->isBeyondRegisters(R))
       Traits |= HasRuleBeyondRegisters;
     if (R.Act == Action::Defer)
@@ -248,7 +248,7 @@ Action Target::getAction(Op O, VT To, VT From) const {
 Action Target::getAction(const OpUse &U) const {
   if (U.From.isValid())
     return getAction(U.Operation, U.Type, U.From);
-  if (U.Constant && dependsOnConstant(U.Operation)) {
+  if ((U.Constant || U.Flags.any()) && dependsOnConstant(U.Operation)) {
     if (const Rule *R = findRule(U))
       return isRegisterType(U.Type) ? R->Act : getActionOutsideRegisters(R);
     if (const Formula *F = findFormula(U); F && F->Constant)

@@ -296,6 +296,23 @@ private:
            (!R.From.empty() && all_of(R.From, isMask));
   }
 
+  void checkFlags(const Rule &R, Op O) {
+    const OpInfo &Info = getInfo(O);
+    for (StringRef Flag : R.Flags)
+      if (Flag != "afn" && Flag != "arcp")
+        return Found.add(R.Location,
+                         "unknown flag '{0}'; there are afn and arcp", Flag);
+    if (R.Act > Action::Custom || !R.Constants.empty() ||
+        T.isBeyondRegisters(R))
+      Found.add(R.Location, "'flags' is for a Legal or Custom rule on register "
+                            "types, with no 'constant'");
+    else if (Info.Kind != OpKind::Transcendental &&
+             !is_contained({Op::fdiv, Op::frem, Op::sqrt, Op::powi}, O))
+      Found.add(R.Location,
+                "no flag lets '{0}' be approximate; give it a rule of its own",
+                Info.Name);
+  }
+
   void checkConstants(const Rule &R, Op O) {
     const OpInfo &Info = getInfo(O);
     if (!takesConstant(O))
@@ -402,6 +419,8 @@ private:
         checkWhole(R, O);
       if (!R.Constants.empty())
         checkConstants(R, O);
+      if (!R.Flags.empty())
+        checkFlags(R, O);
       if (Info.TwoTypes && Info.isPattern() && R.Act <= Action::Custom)
         checkWidening(R, O);
       if (!R.From.empty() && !Info.TwoTypes)

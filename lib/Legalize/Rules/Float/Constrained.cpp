@@ -2,16 +2,18 @@
 //
 // A constrained operation is kept, in pieces that the table has. It becomes an
 // ordinary one where nothing can tell the difference. Otherwise it is built
-// from steps of which only one rounds, or handed to a library. Anything else is
-// reported.
+// from steps of which only one rounds, or handed to a library, or computed in
+// integers. Then other floats find the rounding mode and raise the exceptions.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Core/Host.h"
 #include "Legalize/Core/Lanes.h"
 #include "Legalize/Rules/Float/Float.h"
+#include "Legalize/Rules/Float/Strict.h"
 #include "mvtkit/Target/IROperation.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace mvtkit;
@@ -65,8 +67,10 @@ public:
 
 private:
   Op getOrdinary(Op O) const;
+  RoundingMode getMode() const {
+    return Call.getRoundingMode().value_or(RoundingMode::Dynamic);
+  }
   bool asksForDefault() const;
-  bool cannotDiffer() const;
   Val keep(Op O, ArrayRef<Val> Args, const Shape &Result) const;
   Val inOneStep(Op O, ArrayRef<Val> Args, const Shape &Result) const;
   Val fromInteger(Op O, Val N, const Shape &Result) const;
@@ -75,6 +79,12 @@ private:
               function_ref<Val(Val)> Convert) const;
   Val toInteger(Op O, Val X, const Shape &Result) const;
   Val build(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+  bool isOneStep(Op O, const Shape &S) const;
+  Val inWider(Op O, ArrayRef<Val> Args, const Shape &Result) const;
+  const Shape *findWitness(Op O) const;
+  Val findMode(Val Tells, const Shape &Witness) const;
+  void raise(Val Tells) const;
+  Val inIntegers(Op O, ArrayRef<Val> Args, const Shape &Result) const;
 
   Builder &B;
   ConstrainedFPIntrinsic &Call;
@@ -84,7 +94,8 @@ private:
 
 Op Environment::getOrdinary(Op O) const {
   auto *Compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&Call);
-  return Compare ? getOp(Compare->getPredicate()) : getInfo(O).Base;
+  return Compare && O == getOp(Call) ? getOp(Compare->getPredicate())
+                                     : getInfo(O).Base;
 }
 
 bool Environment::asksForDefault() const {
@@ -92,15 +103,6 @@ bool Environment::asksForDefault() const {
          (!Intrinsic::hasConstrainedFPRoundingModeOperand(
               Call.getIntrinsicID()) ||
           Call.getRoundingMode() == RoundingMode::NearestTiesToEven);
-}
-
-/// Whether the machine has only the default environment, and the call does not
-/// insist on another.
-bool Environment::cannotDiffer() const {
-  RoundingMode Mode = Call.getRoundingMode().value_or(RoundingMode::Dynamic);
-  return !B.Owner.On.HasFloatEnvironment &&
-         (Mode == RoundingMode::Dynamic ||
-          Mode == RoundingMode::NearestTiesToEven);
 }
 
 /// The intrinsic itself, if the table has it. Otherwise null.
@@ -113,9 +115,18 @@ Val Environment::keep(Op O, ArrayRef<Val> Args, const Shape &Result) const {
       return {};
     Values.push_back(V.value());
   }
-  append_range(Values, drop_begin(Call.args(), Call.getNonMetadataArgCount()));
-  CallInst *Kept =
-      B.intrinsic(Intrinsic::ID(getInfo(O).IntrinsicID), Result.IR, Values);
+  auto ID = Intrinsic::ID(getInfo(O).IntrinsicID);
+  auto Metadata = drop_begin(Call.args(), Call.getNonMetadataArgCount());
+  if (ID == Call.getIntrinsicID()) {
+    append_range(Values, Metadata);
+  } else {
+    LLVMContext &C = Call.getContext();
+    if (Intrinsic::hasConstrainedFPRoundingModeOperand(ID))
+      Values.push_back(MetadataAsValue::get(
+          C, MDString::get(C, *convertRoundingModeToStr(getMode()))));
+    Values.push_back(*std::prev(Metadata.end()));
+  }
+  CallInst *Kept = B.intrinsic(ID, Result.IR, Values);
   if (isa<FPMathOperator>(Kept))
     Kept->setFastMathFlags(B.FMF);
   return B.leaf(Result, Kept);
@@ -230,17 +241,17 @@ Val Environment::build(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   bool ToInteger = Ordinary.O == Op::fptosi || Ordinary.O == Op::fptoui;
   if (Val V = ToInteger ? Val() : inOneStep(O, Args, Result))
     return V;
-  // libgcc has most conversions of these only where floats are soft.
-  if ((hasElement(Source, VT::ppcf128) || hasElement(Result, VT::ppcf128)) &&
-      Source != Result && !getInfo(Ordinary.O).InCLibrary)
-    return {};
-  switch (Ordinary.O) {
-  case Op::fmuladd: {
+  if (Ordinary.O == Op::fmuladd) {
     if (Val Fused = inOneStep(Op::constrained_fma, Args, Result))
       return Fused;
     Val Product = lower(Op::constrained_fmul, Args.take_front(2), Result);
     return lower(Op::constrained_fadd, {Product, Args[2]}, Result);
   }
+  // libgcc has most conversions of these only where floats are soft.
+  if ((hasElement(Source, VT::ppcf128) || hasElement(Result, VT::ppcf128)) &&
+      Source != Result && !getInfo(Ordinary.O).InCLibrary)
+    return {};
+  switch (Ordinary.O) {
   case Op::fptosi:
   case Op::fptoui:
     return toInteger(O, pin(Args[0]), Result);
@@ -255,6 +266,157 @@ Val Environment::build(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   Ordinary.Args = Pinned;
   return callLibrary(Ordinary,
                      getInfo(Ordinary.O).InCLibrary && Source.isLeaf());
+}
+
+/// Whether inOneStep() has \p O, whose operands and result are an \p S.
+bool Environment::isOneStep(Op O, const Shape &S) const {
+  return S.isLeaf() && (getRule(O, S, S) <= Action::Custom ||
+                        isBasicInstruction(getOrdinary(O), S, S));
+}
+
+/// Performs \p O in a format where only the last conversion can overflow or
+/// underflow, and where rounding twice is harmless. Or returns null.
+Val Environment::inWider(Op O, ArrayRef<Val> Args, const Shape &Result) const {
+  Op Ordinary = getOrdinary(O);
+  const Shape *Wide = nullptr;
+  if (getInfo(Ordinary).Kind == OpKind::Transcendental || Ordinary == Op::powi)
+    Wide = Result.Bits == 16 ? &withElement(Result, VT::f32) : nullptr;
+  else if (is_contained({Op::fadd, Op::fsub, Op::fmul, Op::fdiv, Op::sqrt},
+                        Ordinary))
+    Wide = findWider(Ordinary, Result, [&](const Shape &W) {
+      Format F = formatOf(Result);
+      return isOneStep(O, W) && formatOf(W).Precision >= 2 * F.Precision + 2 &&
+             formatOf(W).Bias >= 2 * (F.Bias + F.Precision);
+    });
+  if (!Wide)
+    return {};
+  SmallVector<Val, 2> Extended;
+  for (Val X : Args)
+    Extended.push_back(
+        X.shape() == Result ? lower(Op::constrained_fpext, X, *Wide) : X);
+  return lower(Op::constrained_fptrunc, lower(O, Extended, *Wide), Result);
+}
+
+/// A float that has \p O as an instruction, or null.
+const Shape *Environment::findWitness(Op O) const {
+  for (VT Type : B.T.getWorkingTypes())
+    if (Type.isFloatingPoint() && !Type.isVector() && Type != VT::ppcf128 &&
+        isOneStep(O, B.shape(Type)))
+      return &B.shape(Type);
+  return nullptr;
+}
+
+/// As much of the rounding mode as matters to a result that \p Tells so, which
+/// is found without an exception that the result does not raise anyway. Unlike
+/// `llvm.get.rounding`, a sum is known to every backend.
+Val Environment::findMode(Val Tells, const Shape &Witness) const {
+  auto Sum = [&](double X, double Y, int Power) {
+    return bitsOf(inOneStep(
+        Op::constrained_fadd,
+        {fence(number(Witness, X)), number(Witness, Y, Power)}, Witness));
+  };
+  auto Is = [&](RoundingMode M) { return B.constant(Tells.shape(), int(M)); };
+  Val Mode = Is(RoundingMode::NearestTiesToEven);
+  B.when(
+      eq(Tells, int(Signal::Cancelled)), &Mode,
+      [&] {
+        Mode = select(slt(Sum(1, -1, 0), 0), Is(RoundingMode::TowardNegative),
+                      Mode);
+      },
+      [&] {
+        // Whether a part of the last place is enough to move the sum.
+        auto Moves = [&](double One, double Part) {
+          return ne(Sum(One, One * Part, 1 - formatOf(Witness).Precision) & 1,
+                    0);
+        };
+        Val Up = Moves(1, 0.75), Down = Moves(-1, 0.75);
+        Val Nearest =
+            select(Moves(1, 0.5), Is(RoundingMode::NearestTiesToAway), Mode);
+        Mode =
+            select(Up, select(Down, Nearest, Is(RoundingMode::TowardPositive)),
+                   select(Down, Is(RoundingMode::TowardNegative),
+                          Is(RoundingMode::TowardZero)));
+      });
+  return Mode;
+}
+
+/// Performs one instruction on operands that raise the same exceptions. Only a
+/// quotient has them all.
+void Environment::raise(Val Tells) const {
+  Op O = Op::constrained_fdiv;
+  for (Op Next : {Op::constrained_fmul, Op::constrained_fadd})
+    if (!findWitness(O))
+      O = Next;
+  const Shape &S = *findWitness(O);
+  Format F = formatOf(S);
+  Val Zero = number(S, 0), One = number(S, 1), Infinite = number(S, INFINITY);
+  Val Huge = number(S, 1, F.Bias), Tiny = number(S, 1, 1 - F.Bias);
+  Val Odd = number(S, 1 + std::ldexp(1, -std::min(F.Precision - 1, 52)));
+  using Row = std::tuple<Signal, Val, Val>;
+  SmallVector<Row, 5> Rows;
+  if (O == Op::constrained_fdiv)
+    Rows = {{Signal::Inexact, One, number(S, 3)},
+            {Signal::Underflow, Tiny, Huge},
+            {Signal::Overflow, Huge, Tiny},
+            {Signal::Invalid, Zero, Zero},
+            {Signal::DivideByZero, One, Zero}};
+  else if (O == Op::constrained_fmul)
+    Rows = {{Signal::Inexact, Odd, number(S, 1.0 / 3)},
+            {Signal::Underflow, Tiny, Tiny},
+            {Signal::Overflow, Huge, Huge},
+            {Signal::Invalid, Zero, Infinite}};
+  else
+    Rows = {{Signal::Inexact, Huge, Tiny},
+            {Signal::Underflow, Huge, Tiny},
+            {Signal::Overflow, Huge, Huge},
+            {Signal::Invalid, number(S, -INFINITY), Infinite}};
+  Val X = One, Y = One;
+  for (auto [Which, Left, Right] : Rows) {
+    X = select(eq(Tells, int(Which)), Left, X);
+    Y = select(eq(Tells, int(Which)), Right, Y);
+  }
+  fence(inOneStep(O, {X, Y}, S));
+}
+
+/// Returns null if there is no such route, or no float to show the environment.
+Val Environment::inIntegers(Op O, ArrayRef<Val> Args,
+                            const Shape &Result) const {
+  const Shape *Witness = findWitness(Op::constrained_fadd);
+  if (!Witness || !hasStrictForm(getOrdinary(O)) ||
+      hasElement(Result, VT::ppcf128) ||
+      hasElement(Args[0].shape(), VT::ppcf128))
+    return {};
+  SaveAndRestore NoFlags(B.FMF, FastMathFlags());
+  SmallVector<Val, 3> Frozen(map_range(Args, freeze));
+  auto Compute = [&](Val Mode) {
+    return computeStrictly(getOrdinary(O), Frozen, Mode, Result,
+                           O == Op::constrained_fcmps);
+  };
+  bool Asks =
+      Intrinsic::hasConstrainedFPRoundingModeOperand(getInfo(O).IntrinsicID) &&
+      getMode() == RoundingMode::Dynamic && O != Op::constrained_frem;
+  // What is exact or invalid towards zero is so in every mode.
+  Val Mode = B.constant(signalShape(B), int(getMode() == RoundingMode::Dynamic
+                                                ? RoundingMode::TowardZero
+                                                : getMode()));
+  if (Asks && O == Op::constrained_nearbyint) {
+    // It may not raise the exception that a sum would.
+    Type *Int = Type::getInt32Ty(Call.getContext());
+    Mode = resize(unglueResult(B.shape(Int),
+                               B.intrinsic(Intrinsic::get_rounding, Int, {})),
+                  Mode.shape());
+    Asks = false;
+  }
+  Val Value, Tells;
+  std::tie(Value, Tells) = Compute(Mode);
+  if (Asks) {
+    B.when(ult(Tells - 1, int(Signal::Overflow)), {&Value, &Tells}, [&] {
+      std::tie(Value, Tells) = Compute(findMode(Tells, *Witness));
+    });
+  }
+  if (Call.getExceptionBehavior() == fp::ebStrict)
+    raise(Tells);
+  return Value;
 }
 
 Val Environment::lower(Op O, ArrayRef<Val> Args, const Shape &Result) const {
@@ -277,24 +439,19 @@ Val Environment::lower(Op O, ArrayRef<Val> Args, const Shape &Result) const {
   bool Asked =
       getRule(O, Result.isVector() ? Result.element() : Result,
               Source.isVector() ? Source.element() : Source) == Action::LibCall;
-  if (asksForDefault() || (cannotDiffer() && !Asked)) {
-    bool IsSoft = none_of(B.T.getWorkingTypes(),
-                          [](VT Type) { return Type.isFloatingPoint(); });
-    return IsSoft || !B.Owner.On.HasFloatEnvironment
-               ? B.op(getOrdinary(O), Args, Result)
-               : fenceInPlace(getOrdinary(O), Args, Result);
+  if (!asksForDefault() && (B.Owner.On.HasFloatEnvironment || Asked)) {
+    if (Result.isVector())
+      return byLanes(Args, Result, Piece);
+    for (auto Way :
+         {&Environment::build, &Environment::inWider, &Environment::inIntegers})
+      if (Val V = (this->*Way)(O, Args, Result))
+        return V;
   }
-  if (Result.isVector())
-    return byLanes(Args, Result, Piece);
-  if (B.Owner.On.HasFloatEnvironment || Asked)
-    if (Val V = build(O, Args, Result))
-      return V;
-  return B.fail(
-      Result, "the table lacks '" + getInfo(O).Name + "' on " +
-                  Source.Type.getName() +
-                  ", and no expansion keeps its rounding mode and exceptions; "
-                  "make it Legal or LibCall, or compile for the default "
-                  "floating-point environment");
+  bool IsSoft = none_of(B.T.getWorkingTypes(),
+                        [](VT Type) { return Type.isFloatingPoint(); });
+  return IsSoft || !B.Owner.On.HasFloatEnvironment
+             ? B.op(getOrdinary(O), Args, Result)
+             : fenceInPlace(getOrdinary(O), Args, Result);
 }
 
 Val lowering::lowerConstrained(Op O, CallBase &Call, ArrayRef<Val> Args,

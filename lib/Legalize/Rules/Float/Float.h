@@ -92,6 +92,7 @@ Val lowerModf(const Request &R);
 Val lowerLdexp(const Request &R);
 Val lowerFrexp(const Request &R);
 Val lowerFloatConversion(const Request &R);
+Val lowerTranscendental(const Request &R);
 void addAnchors(Catalogue &C);
 void addIterations(Catalogue &C);
 /// Anything that involves ppc_fp128. Returns null for what other families build

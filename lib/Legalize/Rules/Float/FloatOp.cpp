@@ -202,27 +202,6 @@ static Val lowerPowi(const Request &R) {
       [](ArrayRef<Val> Args) { return raise(Args[0], Args[1]); });
 }
 
-static Val lowerTranscendental(const Request &R) {
-  Builder &B = R.builder();
-  const Shape &S = R.type();
-  const Shape *Wide =
-      findWider(R.O, S, [&](const Shape &W) { return inHardware(R.O, W); });
-  if (Wide && (B.action(R.O, S) == Action::Promote || !B.T.hasCLibrary()))
-    return widen(R, *Wide);
-  if (S.Bits == 16)
-    return widen(R, withElement(S, VT::f32));
-  if (R.O == Op::sincos)
-    return B.compose(R.Result,
-                     {R.step(Op::sin, R.Args), R.step(Op::cos, R.Args)});
-  if (S.isVector())
-    return callAnyRoutine(R);
-  if (Val Result = callLibrary(R))
-    return Result;
-  if (R.O == Op::exp10 && B.T.hasCLibrary())
-    return R.step(Op::pow, {number(S, 10), R.Args[0]});
-  return B.fail(R.Result, explainMissingRoutine(R));
-}
-
 static bool isRuledToCall(const Request &R) {
   return asksForRoutine(R.builder(), R.question());
 }

@@ -156,7 +156,7 @@ Val lowering::callLibrary(const Request &R, bool Asked) {
       (Guess || !B.T.hasRuntimeLibrary()))
     return {};
   Need N = Asked ? Need::Vouched : Need::IfCertain;
-  if (Needed && (Asked || R.O != Op::exp10))
+  if (Needed && (Asked || R.O != Op::exp10 || !B.T.hasCLibrary()))
     N = Need::Indispensable;
   if (Val V = call(N, R))
     return V;
@@ -174,14 +174,31 @@ Val lowering::callLibrary(const Request &R, bool Asked) {
   return V ? convertFloat(V, R.Result) : V;
 }
 
+/// The names by which a library can serve \p R.
+static std::string listNames(const Request &R) {
+  Builder &B = R.builder();
+  std::string Text;
+  findOwnRoutine(B.T, R.O, R.type().Type, {}, [&](StringRef Name) {
+    Text += ("'" + Name + "' or ").str();
+    return false;
+  });
+  std::string Standard =
+      Runtime::of(B).routines().getStandardName(R.O, R.type().Type, {});
+  return Text +
+         (Standard.empty() ? "a Routine of the table's" : "'" + Standard + "'");
+}
+
 std::string lowering::explainMissingRoutine(const Request &R) {
   Builder &B = R.builder();
   const OpInfo &Info = getInfo(R.O);
   std::string What =
       ("'" + Info.IRName + "' on " + R.type().Type.getName() + " needs ").str();
   if (Info.InCLibrary && !B.T.hasCLibrary())
-    return What + "an instruction or a C library; make it Legal in the table, "
-                  "or set HasCLibrary";
+    return What +
+           "an instruction or a C library; make it Legal in the table, "
+           "set HasCLibrary, or give --library a file of bitcode that "
+           "defines " +
+           listNames(R);
   if (!Info.InCLibrary && !Info.LibCall.empty() && !B.T.hasRuntimeLibrary())
     return What + "a runtime library; set HasRuntimeLibrary in the table, or "
                   "use another type";
@@ -192,5 +209,6 @@ std::string lowering::explainMissingRoutine(const Request &R) {
                   "table, or write the function without it";
   return What + (Info.InCLibrary ? "a C library function" : "a routine") +
          " that this module's platform lacks; make it Legal in the table, name "
-         "a Routine there, or use another type or operation";
+         "a Routine there, give --library a file of bitcode that has one, or "
+         "use another type or operation";
 }
