@@ -247,10 +247,24 @@ static bool storesAggregate(const Instruction &I) {
          isa<Constant>(I.getOperand(0));
 }
 
+/// InstCombine makes this a plain shift, and so poison in a lane that has an
+/// amount of zero.
+static bool funnelsUnevenly(const Instruction &I) {
+  if (!is_contained({Op::fshl, Op::fshr}, getOp(I)))
+    return false;
+  auto *Amounts = dyn_cast<ConstantDataVector>(I.getOperand(2));
+  return Amounts && !Amounts->isSplat() &&
+         any_of(seq(Amounts->getNumElements()), [&](uint64_t Lane) {
+           return !Amounts->getElementAsAPInt(Lane).urem(
+               I.getType()->getScalarSizeInBits());
+         });
+}
+
 bool Trial::runOptimized() {
   if (M.getInstructionCount() > MostToCompile || any_of(M, [](Function &F) {
         return any_of(instructions(F), storesUnevenLanes) ||
-               any_of(instructions(F), storesAggregate);
+               any_of(instructions(F), storesAggregate) ||
+               any_of(instructions(F), funnelsUnevenly);
       }))
     return true;
   optimize(M);

@@ -33,6 +33,8 @@ struct Platform {
   bool HasExcessPrecision = false;
   /// A program can set a rounding mode, or test for exceptions.
   bool HasFloatEnvironment = false;
+  /// The backend reads the rounding mode for `llvm.get.rounding`.
+  bool TellsRoundingMode = false;
 
   /// The linker keeps one of several equal definitions.
   bool MergesDefinitions = true;

@@ -24,9 +24,9 @@ static Bits pick(struct Format F) {
     return pickBits(F.Bits);
   int Most = ones(F.ExponentBits), Bias = Most / 2, Low = fractionBits(F);
   // Around the ends of this format and of narrower ones, and of integers.
-  int Near[] = {0,           Most,        Bias,      Bias,       Bias + 31,
-                Bias + 63,   Bias + Low,  Bias / 2,  Bias - 14,  Bias + 15,
-                Bias - 126,  Bias + 127,  Bias - 1022, Bias + 1023};
+  int Near[] = {0,          Most,       Bias,        Bias,       Bias + 31,
+                Bias + 63,  Bias + Low, Bias / 2,    Bias - 14,  Bias + 15,
+                Bias - 126, Bias + 127, Bias - 1022, Bias + 1023};
   int Field = Near[rand() % 14] + rand() % 5 - 2;
   if (rand() % 4 == 0)
     Field += rand() % (2 * Low) - Low;

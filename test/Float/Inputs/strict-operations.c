@@ -18,9 +18,10 @@
   DO(T, less, I32, T, 0, X < Y)                                                \
   DO(T, equal, I32, T, 0, X == Y)                                              \
   DO(T, quiet, I32, T, 0, !__builtin_islessgreater(X, Y))                      \
-  DO(T, signed, I32, T, MayNotFit, (I32)X)                                             \
-  DO(T, wide, I64, T, MayNotFit, (I64)X)                                               \
-  DO(T, unsigned, U64, T, MayNotFit | MayBeExact, (U64)__builtin_elementwise_abs(X))                                  \
+  DO(T, signed, I32, T, MayNotFit, (I32)X)                                     \
+  DO(T, wide, I64, T, MayNotFit, (I64)X)                                       \
+  DO(T, unsigned, U64, T, MayNotFit | MayBeExact,                              \
+     (U64)__builtin_elementwise_abs(X))                                        \
   DO(T, fromSigned, T, I32, 0, (T)X)                                           \
   DO(T, fromUnsigned, T, U64, 0, (T)X)                                         \
   DO(T, fromF128, T, F128, 0, (T)X)                                            \
@@ -41,12 +42,12 @@
   DO(T, trunc, T, T, 0, __builtin_trunc##S(X))                                 \
   DO(T, round, T, T, 0, __builtin_round##S(X))                                 \
   DO(T, roundeven, T, T, 0, __builtin_roundeven##S(X))                         \
-  DO(T, llrint, I64, T, MayNotFit, __builtin_llrint##S(X))                             \
+  DO(T, llrint, I64, T, MayNotFit, __builtin_llrint##S(X))                     \
   DO(T, llround, I64, T, MayNotFit | MayBeExact, __builtin_llround##S(X))
 #define ALL(DO)                                                                \
   ARITHMETIC(DO, F16)                                                          \
-  LIBRARY(DO, F32, f) LIBRARY(DO, F64, ) LIBRARY(DO, F80, l)                   \
-  LIBRARY(DO, F128, f128)
+  LIBRARY(DO, F32, f)                                                          \
+  LIBRARY(DO, F64, ) LIBRARY(DO, F80, l) LIBRARY(DO, F128, f128)
 
 ALL(DEFINE)
 const struct Operation OPERATIONS[] = {ALL(LIST){0}};

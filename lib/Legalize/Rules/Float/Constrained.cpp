@@ -386,6 +386,10 @@ Val Environment::inIntegers(Op O, ArrayRef<Val> Args,
       hasElement(Result, VT::ppcf128) ||
       hasElement(Args[0].shape(), VT::ppcf128))
     return {};
+  // The right value comes before the exception that finding the mode raises.
+  if (O == Op::constrained_nearbyint && getMode() == RoundingMode::Dynamic &&
+      !B.Owner.On.TellsRoundingMode)
+    O = Op::constrained_rint;
   SaveAndRestore NoFlags(B.FMF, FastMathFlags());
   SmallVector<Val, 3> Frozen(map_range(Args, freeze));
   auto Compute = [&](Val Mode) {

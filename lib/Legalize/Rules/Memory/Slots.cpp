@@ -75,6 +75,12 @@ Cells::Cells(const Shape &Element) : Element(&Element), Cell(&Element) {
   if (Element.isLeaf())
     Alignment = std::max(Alignment, slotAlignment(Element));
   // A vector of floats may be held as integers, and read as floats again.
+  if (Element.Type.isFloatingPoint())
+    if (Cells Same(B.integer(Bits));
+        Same.Stride != Stride || Same.Cell->Bits != Cell->Bits) {
+      Stride = Same.Stride;
+      Cell = Same.Cell;
+    }
   for (VT R : B.T.getRegisterTypes())
     if (R.isFloatingPoint() && !R.isVector() && R.getScalarSizeInBits() == Bits)
       Alignment = std::max(Alignment, slotAlignment(B.shape(R)));
