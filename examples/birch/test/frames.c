@@ -20,6 +20,7 @@ int main(void) {
   int Word = 7;
   asm volatile("" : "+r"(Wide), "+g"(Word));
   asm volatile("" : "=g"(Copy) : "0"(Wide));
+  asm volatile("" : "+r,m"(Copy), "+m,r"(Word));
   char *Frame = __builtin_frame_address(0), *Back = caller();
   goto *Places[Copy == 1LL << 40 && Word == 7 && second(2, 1, 2.5L) == 2.5L &&
                Frame > (char *)&Word && Frame - (char *)&Word < 4096 &&

@@ -18,6 +18,8 @@ bool lowering::lowerBarrier(CallInst &Call, const Legality &Rules) {
   if (!Asm || !Asm->getAsmString().trim().empty() || Call.hasOperandBundles())
     return false;
   InlineAsm::ConstraintInfoVector Operands = Asm->ParseConstraints();
+  for (InlineAsm::ConstraintInfo &Operand : Operands)
+    Operand.selectAlternative(0);
   Type *Whole = Call.getType();
   ArrayRef<Type *> Results = Whole->isStructTy() ? Whole->subtypes()
                              : Whole->isVoidTy() ? ArrayRef<Type *>()
@@ -26,13 +28,17 @@ bool lowering::lowerBarrier(CallInst &Call, const Legality &Rules) {
   // A named register is the point of the statement.
   if (any_of(Operands,
              [](auto &Operand) {
-               return Operand.Codes[0].front() == '{' &&
+               return any_of(Operand.Codes,
+                             [](StringRef Code) {
+                               return Code.starts_with("{");
+                             }) &&
                       Operand.Type != InlineAsm::isClobber;
              }) ||
       (all_of(Results, IsPlain) &&
        all_of(Call.getFunctionType()->params(), IsPlain) &&
        none_of(Operands, [](auto &Operand) {
-         return Operand.isIndirect || Operand.Codes.size() > 1;
+         return Operand.isIndirect || Operand.isMultipleAlternative ||
+                Operand.Codes.size() > 1;
        })))
     return false;
 

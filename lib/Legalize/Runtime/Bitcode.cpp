@@ -68,6 +68,8 @@ Error BitcodeLibraries::open(ArrayRef<std::string> Given, const Target &T) {
 }
 
 Expected<bool> BitcodeLibraries::link() {
+  if (Defined.empty())
+    return false;
   std::map<unsigned, std::vector<std::string>> Wanted;
   for (const GlobalValue &G : M.global_values())
     if (auto It = Defined.find(G.getName());
@@ -120,6 +122,8 @@ Expected<bool> BitcodeLibraries::link() {
 }
 
 Expected<bool> BitcodeLibraries::finish() {
+  if (Linked.empty())
+    return false;
   for (GlobalValue &G : M.global_values()) {
     if (!Linked.contains(G.getName()))
       continue;
@@ -140,5 +144,5 @@ Expected<bool> BitcodeLibraries::finish() {
         Call->setCallingConv(Routine->getCallingConv());
       }
   }
-  return !Linked.empty();
+  return true;
 }
