@@ -105,7 +105,11 @@ static bool isBeyondLLVM(const Instruction &I) {
     return true;
   auto Width = [&](unsigned N) { return Types[N]->getScalarSizeInBits(); };
   Op O = getOp(I);
-  if (getInfo(O).Kind == OpKind::Predicated)
+  if (getInfo(O).Kind == OpKind::Constrained &&
+      (Width(0) == 16 || Width(1) == 16))
+    return true;
+  if (getInfo(O).Kind == OpKind::Predicated ||
+      getInfo(O).Kind == OpKind::Constrained)
     O = getInfo(O).Base;
   if (O != getOp(I) && Instruction::isIntDivRem(getInfo(O).Opcode))
     return any_of(I.operand_values(), [](const Value *V) {

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Legalize/Core/Memory.h"
+#include "mvtkit/Target/IROperation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include <numeric>
@@ -101,7 +102,8 @@ Val lowering::unglueResult(const Shape &S, Instruction *I) {
   // Each limb is a use, and each use of undef may see another value. The bits
   // that are loaded do not depend on each other.
   if (S.K != Shape::Limbs || S.numLimbs() == 1 || isa<LoadInst>(I) ||
-      !(S.B.Rules.isPartialInteger(S.Type) || S.B.Rules.keepsWhole(*I)) ||
+      !(S.B.Rules.isPartialInteger(S.Type) || S.B.Rules.keepsWhole(*I) ||
+        getInfo(getOp(*I)).Kind == OpKind::Reduction) ||
       isGuaranteedNotToBeUndef(I))
     return unglue(S, I);
   return withWhole(unglue(S, S.B.share(new FreezeInst(I))), I);

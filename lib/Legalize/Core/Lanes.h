@@ -27,6 +27,8 @@ Val bySlices(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Slice,
 Val byLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 Val byLanes(Op O, llvm::ArrayRef<Val> Args, const Shape &Result);
 Val byLanes(const Request &R);
+/// Likewise, and never unrolled.
+Val loopOverLanes(llvm::ArrayRef<Val> Args, const Shape &Result, LaneFn Lane);
 
 /// Whether \p S, or the integer that stands for it, is in Memory.
 bool isInMemory(const Shape &S);

@@ -19,6 +19,9 @@ using namespace llvm;
 using namespace mvtkit;
 using namespace mvtkit::lowering;
 
+/// The code for one lane may have a hundred instructions.
+constexpr unsigned MaxLanesInLine = 16;
+
 static Action getRule(Op O, const Shape &Result, const Shape &Source) {
   const OpInfo &Info = getInfo(O);
   if (Info.TwoTypes)
@@ -433,6 +436,10 @@ Val Environment::lower(Op O, ArrayRef<Val> Args, const Shape &Result) const {
 
   // Padding lanes could raise exceptions, so only full registers are used.
   if (Result.isVector()) {
+    if (Result.Lanes > MaxLanesInLine && !asksForDefault() &&
+        getRule(O, Result.element(), Source.element()) > Action::Custom &&
+        B.Owner.On.HasFloatEnvironment)
+      return loopOverLanes(Args, Result, Piece);
     const Layout &L = B.T.getLayout(Result.Type);
     bool Full = !L.Runs.empty() && !L.isWidened() &&
                 !B.T.getLayout(Source.Type).isWidened();

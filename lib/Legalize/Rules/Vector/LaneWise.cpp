@@ -171,8 +171,13 @@ Val lowering::byLanes(const Request &R) {
   return byLanes(R.Args, R.Result, onPart(R));
 }
 
+Val lowering::loopOverLanes(ArrayRef<Val> Args, const Shape &Result,
+                            LaneFn Lane) {
+  return inLoop(Participants(Args, Result), Lane, 1);
+}
+
 Val lowering::loopOverLanes(const Request &R) {
-  return inLoop(Participants(R.Args, R.Result), onPart(R), 1);
+  return loopOverLanes(R.Args, R.Result, onPart(R));
 }
 
 Val lowering::inProportion(const Request &R, Expansion::Code Expand) {
